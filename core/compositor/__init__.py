@@ -1,0 +1,1 @@
+"""The Generative Compositor, a file a part."""

@@ -1,0 +1,1 @@
+"""From the pieces the model points at to checked values."""

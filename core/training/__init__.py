@@ -1,0 +1,1 @@
+"""Pre-training, Fit and deep fine-tuning."""
