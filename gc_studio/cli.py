@@ -1,0 +1,148 @@
+"""The commands, and the one place where a failure becomes a message and an exit status."""
+
+import glob
+import sys
+import traceback
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import gc_studio
+from gc_studio import Result, Settings, StudioError
+from gc_studio.arguments import build_parser
+from gc_studio.terminal import counted, print_table, progress_bar, say
+
+DONE, SOME_FAILED, NOTHING_DONE, INTERRUPTED = 0, 1, 2, 130
+_MOST_LISTED = 10
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = build_parser()
+    options = parser.parse_args(arguments)
+    if options.demo and options.command:
+        parser.error("--demo opens the window, so it cannot go with a command")
+    commands = {None: _window, "train": _train, "extract": _extract, "evaluate": _evaluate, "pretrain": _pretrain}
+    try:
+        return commands[options.command](options)
+    except KeyboardInterrupt:
+        say("Stopped. What was read so far is kept, so the same command will be quicker next time.")
+        return INTERRUPTED
+    except StudioError as error:
+        say(f"gc-studio: {error}")
+    except MemoryError:
+        say("gc-studio: There is not enough memory. Close other programs and try again.")
+    except Exception:  # left to Python, this would end with 1, which says that results were written
+        traceback.print_exc()
+        say("gc-studio: This is a fault in GC Studio. The lines above say where.")
+    return NOTHING_DONE
+
+
+def _window(options: Namespace) -> int:
+    from ui.app import run
+
+    return run(demo=options.demo)
+
+
+def _train(options: Namespace) -> int:
+    if options.weights and not options.weights.is_file():
+        raise StudioError(f"There is no file {options.weights}.")
+    settings = Settings(
+        ocr=options.ocr,
+        encoder=_encoder(options.encoder),
+        seed=options.seed,
+        matcher=options.matcher,
+        weights=options.weights and str(options.weights.resolve()),
+        without=frozenset(options.without),
+    )
+    with progress_bar() as progress:
+        template = gc_studio.train(
+            options.labels, options.output, settings=settings, deep=options.deep, progress=progress
+        )
+    say(
+        f"Wrote {options.output}: {counted(len(template.keys), 'key')} from {counted(len(template.samples), 'sample')}."
+    )
+    return DONE
+
+
+def _extract(options: Namespace) -> int:
+    from core.batch import find_sources
+    from core.export import SUFFIXES
+    from core.export.destination import check_destination
+
+    paths = _expanded(options.paths)
+    check_destination(options.output, SUFFIXES, [options.template, *map(Path, paths)])
+    template = gc_studio.load(options.template)
+    _, others = find_sources(paths)
+    statuses: Counter[str] = Counter()
+    failures = []
+
+    def tallied(results: Iterable[Result]) -> Iterator[Result]:
+        for result in results:
+            statuses[result.status] += 1
+            if result.status == "failed":
+                failures.append(f"{result.source}: {result.message}")
+            yield result
+
+    with progress_bar() as progress:
+        results = gc_studio.extract(template, paths, progress=progress)
+        gc_studio.export(tallied(results), template, options.output, rows=options.rows)
+    _list("Not a PDF or an image, so left out:", others)
+    _list("Failed:", failures)
+    tally = ", ".join(f"{count} {status.replace('review', 'to review')}" for status, count in statuses.most_common())
+    say(f"Wrote {options.output}: {counted(statuses.total(), 'document')} ({tally}).")
+    return SOME_FAILED if failures else DONE
+
+
+def _evaluate(options: Namespace) -> int:
+    with progress_bar() as progress:
+        scores = gc_studio.evaluate(gc_studio.load(options.template), options.labels, progress=progress)
+    rows = [
+        [s.key, str(s.labelled), str(s.found), str(s.right), f"{s.f1:.1%}" if s.labelled or s.found else "-"]
+        for s in scores
+    ]
+    print_table([["key", "labelled", "found", "right", "F1"], *rows])
+    return DONE
+
+
+def _pretrain(options: Namespace) -> int:
+    from core.export.destination import check_destination
+
+    if missing := [str(folder) for folder in options.folders if not folder.exists()]:
+        raise StudioError(f"There is no folder {', '.join(missing)}.")
+    check_destination(options.output, [".safetensors"], options.folders)
+
+    from core.training.pretrain import pretrain
+    from core.training.recipe import DEFAULT_GENERATED, DEFAULT_STEPS
+
+    with progress_bar() as progress:
+        accuracies = pretrain(
+            options.folders,
+            options.output,
+            DEFAULT_STEPS if options.steps is None else options.steps,
+            DEFAULT_GENERATED if options.generated is None else options.generated,
+            options.seed,
+            _encoder(options.encoder),
+            progress,
+        )
+    print_table([["task", "held-out accuracy"], *([task, f"{share:.1%}"] for task, share in accuracies.items())])
+    say(f"Wrote {options.output}.")
+    return DONE
+
+
+def _encoder(name: str) -> str:
+    """A folder is recorded in full, so that the template works from any other folder."""
+    return str(Path(name).resolve()) if Path(name).is_dir() else name
+
+
+def _expanded(paths: Sequence[str]) -> list[str]:
+    """The shells of Windows leave `*.pdf` for the program to expand."""
+    if sys.platform == "win32":
+        return [found for path in paths for found in sorted(glob.glob(path.replace("[", "[[]"))) or [path]]  # noqa: PTH207
+    return list(paths)
+
+
+def _list(heading: str, entries: Sequence[str]) -> None:
+    if entries:
+        more = [f"and {len(entries) - _MOST_LISTED} more"] if len(entries) > _MOST_LISTED else []
+        say("\n  ".join([heading, *entries[:_MOST_LISTED], *more]))
