@@ -1,0 +1,32 @@
+"""What an OCR engine must do. Orientation, words and boxes are worked out alike for every engine."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Protocol
+
+import numpy as np
+
+from core.schema import OcrEngine
+
+
+class Engine(Protocol):
+    alphabet: Sequence[str]  # the recogniser's classes; the first is CTC's blank
+    strip_height: int  # of the line images that it reads
+    glyph_height: float  # the height in pixels at which its detector finds print well
+
+    def find_lines(self, picture: np.ndarray) -> list[np.ndarray]:
+        """For each line of print in an RGB picture, the four corners of a rectangle with some margin."""
+
+    def recognise(self, strip: np.ndarray) -> np.ndarray:
+        """Class probabilities, [column, class], for columns spread evenly over an RGB line image."""
+
+
+@cache
+def load_engine(name: OcrEngine) -> Engine:
+    if name == "easyocr":
+        from core.reading.easy import EasyEngine
+
+        return EasyEngine()
+    from core.reading.rapid import RapidEngine
+
+    return RapidEngine()

@@ -1,0 +1,70 @@
+"""PDF files: opening, page sizes and pictures."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from PIL import Image
+
+from core.errors import UnreadableFile
+from core.reading import limits
+
+# PDFium is not thread-safe, even across documents.
+_LOCK = threading.RLock()
+_DAMAGED = "The PDF is damaged or incomplete. Download it again, or ask the sender for a new copy."
+_REFUSALS = {
+    raw.FPDF_ERR_PASSWORD: "The PDF needs a password. Open it with the password and save or print a copy without one.",
+    raw.FPDF_ERR_SECURITY: "The PDF is locked by rights management. Ask the sender for an unprotected copy.",
+}
+
+
+class PdfFile:
+    def __init__(self, path: Path) -> None:
+        with _LOCK:
+            # Opened by the raw call, since the helper blames a file with no pages for the previous file's error.
+            handle = raw.FPDF_LoadDocument(bytes(path) + b"\0", None)
+            if not handle:
+                raise UnreadableFile(_REFUSALS.get(raw.FPDF_GetLastError(), _DAMAGED))
+            self._document = pdfium.PdfDocument(handle)
+            self._document.init_forms()
+
+    def close(self) -> None:
+        with _LOCK:
+            self._document.close()
+
+    def page_sizes(self) -> list[tuple[float, float]]:
+        with self._using_pdfium():
+            count = len(self._document)
+            if not count:
+                raise UnreadableFile("The PDF has no pages.")
+            limits.check_pages(count)
+            return [self._document.get_page_size(number) for number in range(count)]
+
+    def render(self, number: int, long_side: int) -> Image.Image:
+        with self.page(number) as page:
+            return Image.fromarray(draw(page, long_side / max(page.get_size())))
+
+    @contextmanager
+    def page(self, number: int) -> Iterator[pdfium.PdfPage]:
+        """The page, with PDFium kept for this thread meanwhile."""
+        with self._using_pdfium(), closing(self._document[number]) as page:
+            yield page
+
+    @contextmanager
+    def _using_pdfium(self) -> Iterator[None]:
+        with _LOCK:
+            try:
+                yield
+            except pdfium.PdfiumError as error:
+                raise UnreadableFile(_DAMAGED) from error
+
+
+def draw(page: pdfium.PdfPage, scale: float, grey: bool = False) -> np.ndarray:
+    """The page as displayed, at `scale` pixels a point."""
+    # The size is rounded up, which must not turn a rounding error into a pixel.
+    with closing(page.render(scale * (1 - 1e-9), grayscale=grey, rev_byteorder=True)) as bitmap:
+        return bitmap.to_numpy().copy()
