@@ -9,6 +9,7 @@ Kind = Literal["text", "date", "amount", "number", "tick"]
 Repeats = Literal["one", "many", "column"]
 Status = Literal["ok", "review", "duplicate", "failed"]
 OcrEngine = Literal["rapidocr", "easyocr"]
+Matcher = Literal["bio", "sequential"]
 
 DEFAULT_OCR: OcrEngine = "rapidocr"
 DEFAULT_ENCODER = "microsoft/layoutlm-base-uncased"
@@ -52,7 +53,7 @@ class Settings:
     ocr: OcrEngine = DEFAULT_OCR
     encoder: str = DEFAULT_ENCODER
     seed: int = 0
-    matcher: Literal["bio", "sequential"] | None = None  # None lets training pick
+    matcher: Matcher | None = None  # None lets training pick
     weights: str | None = None  # a file made by pre-training, in place of the shipped one
     without: frozenset[str] = frozenset()  # parts of the model to leave out, for ablations
 

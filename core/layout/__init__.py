@@ -1,0 +1,1 @@
+"""Words to the things a model can point at: pieces, tokens, segments and lines."""
