@@ -1,0 +1,98 @@
+"""Which of a PDF page's text can be seen, found by drawing the page with it and without it.
+
+One test then covers invisible layers, white on white, text under a picture or a patch, clipping and hidden layers.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import cv2
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from core.document import Box
+from core.reading.glyphs import Run, address_of
+from core.reading.pdf import draw
+
+_MOST_LAYERS = 4
+_FAINTEST = 10  # grey levels by which a glyph must change the page
+
+
+class TextSwitch:
+    """Draws a page with only some of its text."""
+
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self._page = page
+        objects = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
+        self._texts = {address_of(handle): handle for handle in _text_objects(objects)}
+        self._shown = set(self._texts)
+
+    def draw(self, runs: Iterable[Run], scale: float, grey: bool = True) -> np.ndarray:
+        wanted = {run.address for run in runs} & self._texts.keys()
+        for address in wanted ^ self._shown:
+            raw.FPDFPageObj_SetIsActive(self._texts[address], address in wanted)
+        self._shown = wanted
+        return draw(self._page, scale, grey)
+
+
+def visible_runs(runs: list[Run], switch: TextSwitch, bare: np.ndarray, scale: float) -> tuple[list[Run], np.ndarray]:
+    """The runs cut down to their visible glyphs, and the page with them. `bare` is the page without text."""
+    seen: dict[Run, Run] = {}
+    whole = bare
+    for layer in _layers(runs, bare.shape, scale):
+        picture = switch.draw(layer, scale)
+        changed = cv2.absdiff(picture, bare) > _FAINTEST
+        whole = picture if whole is bare else np.where(changed, picture, whole)
+        for run in layer:
+            if glyphs := [glyph for glyph, shows in zip(run.glyphs, _shown(run, changed, scale), strict=True) if shows]:
+                seen[run] = replace(run, glyphs=glyphs)
+    return [seen[run] for run in runs if run in seen], whole
+
+
+def window(box: Box, scale: float) -> tuple[slice, slice]:
+    """The pixels that a box touches."""
+    return (
+        slice(max(0, math.floor(box.y0 * scale)), max(0, math.floor(box.y1 * scale) + 1)),
+        slice(max(0, math.floor(box.x0 * scale)), max(0, math.floor(box.x1 * scale) + 1)),
+    )
+
+
+def _text_objects(objects: Iterable[Any]) -> Iterator[Any]:
+    for handle in objects:
+        kind = raw.FPDFPageObj_GetType(handle)
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            yield handle
+        elif kind == raw.FPDF_PAGEOBJ_FORM:
+            count = raw.FPDFFormObj_CountObjects(handle)
+            yield from _text_objects(raw.FPDFFormObj_GetObject(handle, index) for index in range(count))
+
+
+def _layers(runs: list[Run], shape: tuple[int, ...], scale: float) -> list[list[Run]]:
+    """Groups in which no run lies on another, whose ink it could be credited with."""
+    taken = np.zeros(shape, np.uint8)  # a bit for each layer
+    layers: list[list[Run]] = [[] for _ in range(_MOST_LAYERS)]
+    for run in runs:
+        start, end = run.extent
+        inset = min(0.2 * run.size, (end - start) / 2)
+        middle = taken[window(run.box(start + inset, end - inset, 0.6, 0), scale)]
+        used = int(np.bitwise_or.reduce(middle, axis=None))
+        free = next((number for number in range(_MOST_LAYERS) if not used >> number & 1), 0)
+        middle |= 1 << free
+        layers[free].append(run)
+    return [layer for layer in layers if layer]
+
+
+def _shown(run: Run, changed: np.ndarray, scale: float) -> list[bool]:
+    if run.angle:
+        shown = [changed[window(run.box(glyph.start, glyph.end), scale)].any() for glyph in run.glyphs]
+    else:  # the usual case, with one look at the pixels for the whole run
+        rows, columns = window(run.box(*run.extent, 0.7, 0.15), scale)
+        inked = changed[rows, columns].any(0).tolist()
+        spans = ((glyph.start * scale - columns.start, glyph.end * scale - columns.start) for glyph in run.glyphs)
+        shown = [any(inked[max(0, int(start)) : max(0, int(end) + 1)]) for start, end in spans]
+    # A lone blank beside visible glyphs is a character that this PC's fonts lack, such as a minus.
+    before, after = [None, *shown[:-1]], [*shown[1:], None]
+    return [bool(own or (any(pair) and False not in pair)) for own, *pair in zip(shown, before, after, strict=True)]
