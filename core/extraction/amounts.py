@@ -12,7 +12,7 @@ _LONGEST = 80  # characters; no figure with its signs and currency is longer
 _SAME_AS = str.maketrans(
     dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("’‘`´ʼ′", "'") | dict.fromkeys("\u00ad\u200b", "")
 )
-_PARTS = re.compile(r"(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<no_cents>[.,] ?-{1,2})?(?P<after>.*)")
+_PARTS = re.compile(r"(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<no_cents> ?[.,] ?-{1,2})?(?P<after>.*)")
 _UNIT = re.compile(r"(?:/ ?)?[^\W\d_]+(?:[ /.]{1,2}[^\W\d_]+)?(?:\(s\))?[²³]?|[%‰°×]|°[CF]")
 # Letters that OCR mistakes for digits, and "k" for thousands, would change the figure if taken for a unit.
 _NOT_A_UNIT = re.compile(r"[OoIlSsBZz]+|[Kk]")
@@ -33,7 +33,7 @@ _SHAPES = {".": _shape(".", ","), ",": _shape(",", ".")}
 class Figure:
     readings: dict[str, Decimal]  # by decimal mark; only the marks that the digits allow
     currency: str | None  # as printed
-    unit: str | None  # "%", "kg", "pcs"
+    unit: str | None  # any other word or sign beside it: "%", "kg", "/h", "net"
 
 
 @cache
@@ -51,7 +51,7 @@ def read_figure(text: str) -> Figure | None:
     before, digits, after = parts["before"], parts["digits"], parts["after"]
     if digits[0] == "." and before[-1:].strip() and _stop_ends_a_mark(before, digits):
         before, digits = before + ".", digits[1:]
-    digits = re.sub(r" ?([.,']) ?", r"\1", digits) + (parts["no_cents"][0] + "00" if parts["no_cents"] else "")
+    digits = re.sub(r" ?([.,']) ?", r"\1", digits) + (parts["no_cents"].strip()[0] + "00" if parts["no_cents"] else "")
 
     bracketed = "(" in before and ")" in after
     if bracketed:
@@ -68,10 +68,11 @@ def read_figure(text: str) -> Figure | None:
     if before in ("%", "x", "X", "×"):
         before, unit = "", before
     if after and not _currency(after):
+        first = re.split("[ /]", after)[0]
+        after, unit = (first, after.removeprefix(first).strip()) if _currency(first) else ("", after)
         litres = parts["after"] == " l"
-        if not _UNIT.fullmatch(after) or (_NOT_A_UNIT.fullmatch(after) and not litres):
+        if not _UNIT.fullmatch(unit) or (_NOT_A_UNIT.fullmatch(unit) and not litres):
             return None
-        after, unit = "", after
     if before and not _currency(before):
         return None
     negative |= bracketed and unit != "%"  # "VAT (19%)" is an aside, not a credit
@@ -89,7 +90,8 @@ def _tidy(text: str) -> str:
     plain = (
         c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text.translate(_SAME_AS)
     )
-    return " ".join("".join(plain).split()).lstrip("*:=@ ").rstrip("*.,:; ").removesuffix("/-")
+    spaced = re.sub(r"(?<=\d)€ ?(\d\d)$", r",\1 €", " ".join("".join(plain).split()))  # 12€50
+    return spaced.lstrip("*:=@ ").rstrip("*.,:; ").removesuffix("/-")
 
 
 def _stop_ends_a_mark(before: str, digits: str) -> bool:

@@ -21,6 +21,7 @@ _YEARS_AHEAD = 20  # a two-digit year further off than this lies in the last cen
 _TIME = re.compile(
     r"(?:(?<=\d)t)?(?:[01]?\d|2[0-3])[:h][0-5]\d(?::[0-5]\d(?:\.\d+)?)? ?(?:[ap]\.?m\b\.?|uhr|hrs|h\b)?"
     r" ?(?:z\b|utc|gmt|ces?t|[ecmp][sd]t)?(?:[+-]\d\d:?\d\d$)?"
+    r"|(?<=[./-]\d{4} )[012]?\d\.[0-5]\d$"
 )
 _SEPARATORS = re.compile(r"[\s.,/\-−–—‐‑'’()年月日:]+")
 _SMALL_WORDS = frozenset(
@@ -71,7 +72,7 @@ def read_date(text: str) -> tuple[Reading, ...]:
     tokens = re.findall(r"\d+|[^\d ]+", _SEPARATORS.sub(" ", _TIME.sub(" ", _fold(re.sub("[º°ª]", " ", text)))))
     if not 1 <= sum(token.isdecimal() for token in tokens) <= 3:
         return ()
-    readings = []
+    readings: list[Reading] = []
     for fields in _fields(tokens):
         for order in ORDERS:
             if parts := _cut(fields, order):
@@ -125,7 +126,7 @@ def _months_called(word: str) -> dict[int, set[str]]:
         return names[word]
     if (glued := _GLUED_MONTH.fullmatch(word)) and glued[1] in names:
         return names[glued[1]]
-    months = defaultdict(set)
+    months: dict[int, set[str]] = defaultdict(set)
     for name, meanings in names.items():
         if len(word) >= 3 and name.startswith(word):
             for month, languages in meanings.items():

@@ -146,7 +146,7 @@ def date_readings(text: str) -> list[str]:
 
 def _parse_figure(text: str, kind: Kind, style: Style) -> Parsed:
     figure = read_figure(text)
-    if figure is None or (kind == "amount" and figure.unit):
+    if figure is None or (kind == "amount" and figure.unit == "%"):
         return Parsed(None, (f"This cannot be read as {'an amount' if kind == 'amount' else 'a number'}",))
     possible = sorted(set(figure.readings.values()), key=_decimals)
     taught = [figure.readings[mark] for mark in style.conventions if mark in figure.readings]
@@ -156,6 +156,8 @@ def _parse_figure(text: str, kind: Kind, style: Style) -> Parsed:
     flags: tuple[str, ...] = ()
     if len(possible) > 1 and (len(taught) != 1 or unusual):
         flags = (f"This could mean {possible[0]:f} or {possible[1]:f}",)
+    if kind == "amount" and figure.unit and not figure.unit.startswith("/"):  # it may be a tax code, or "million"
+        flags += (f'"{figure.unit}" is printed beside the amount and is not part of the value',)
     return Parsed(f"{best:f}", flags, figure.currency)
 
 

@@ -40,6 +40,8 @@ def read(styles, key, text, **others):
         ("1\u202f134,79 zł", "1134.79", "zł"),
         ("₹12,34,567.00", "1234567.00", "₹"),
         ("12,-", "12.00", None),
+        ("12€50", "12.50", "€"),
+        ("85,00 €/h", "85.00", "€"),
         ("Fr. 1'200.–", "1200.00", "Fr."),
         ("Rs.500/-", "500", "Rs."),
         ("RM.50", "0.50", "RM"),
@@ -101,6 +103,13 @@ def test_numbers_may_carry_a_unit(text, value):
     assert parse(text, "number", Style()).value == value
 
 
+@pytest.mark.parametrize(("text", "word"), [("1,25 € TTC", "TTC"), ("$1.25 million", "million")])
+def test_a_word_beside_an_amount_is_pointed_out(text, word):
+    parsed = parse(text, "amount", Style())
+    assert parsed.value == "1.25"
+    assert word in parsed.flags[0]
+
+
 def test_an_ambiguous_figure_is_flagged_until_something_settles_it():
     assert parse("1.250", "amount", Style()).flags == ("This could mean 1250 or 1.250",)
     assert read(taught(total="99,50"), TOTAL, "1.250") == ("1250", False)
@@ -131,7 +140,7 @@ def test_keys_keep_their_own_styles():
         "2026-03-14", "14.3.2026", "03/14/26", "14-03- 2026", "20260314", "14032026", "2026年3月14日", "14-Mar-26",
         "March 14th, 2026", "the 14th of March 2026", "Sat, 14 Mar 2026 09:30:00 +0100", "2026-03-14T23:30:00Z",
         "14/03/20269:05 PM", "14.MÄRZ2026", "14 Marz 2026", "mars142026", "14demarzode2026", "14 marca 2026 r.",
-        "mar. 14 mars 2026", "14 марта 2026 г.", "2026. márc. 14.",
+        "mar. 14 mars 2026", "14 марта 2026 г.", "2026. márc. 14.", "14.03.2026 14.30",
     ],
 )  # fmt: skip
 def test_dates_that_need_no_teaching(text):
