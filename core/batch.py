@@ -30,7 +30,8 @@ def find_sources(given: Iterable[str]) -> tuple[list[str], list[str]]:
 
     Whatever is named outright is kept, readable or not, so that its result says what is wrong with it.
     """
-    sources, others = [], []
+    sources: list[str] = []
+    others: list[str] = []
     for source in given:
         if not (source and os.path.isdir(source)):  # noqa: PTH112  Path.is_dir raises where access is denied
             sources.append(source)

@@ -74,9 +74,12 @@ def ends_in_a_size(corners: Corners) -> bool:
 
 
 def _page(page: GivenPage, number: int, line: Line) -> Page:
-    given = [word for word in page.words if word.text.strip()]
-    words = tuple(Word(word.text.strip(), to_box(word.box), line=word.line) for word in given)
-    if 2 * sum(ends_in_a_size(word.box) for word in given) > len(given):
+    words = tuple(
+        Word(text, to_box(word.box), line=word.line)
+        for word in page.words
+        if (text := " ".join(word.text.replace("\0", "").split()))
+    )
+    if 2 * sum(ends_in_a_size(word.box) for word in page.words) > len(page.words):
         raise line.error(f"the boxes on page {number} seem to end in a width and a height. {BOX_FORMAT}")
     if 2 * sum(word.box.x0 > page.width or word.box.y0 > page.height for word in words) > len(words):
         raise line.error(f"most words lie outside page {number}. Give its width and height in the units of its boxes")

@@ -1,7 +1,9 @@
 """The LABELS file, from which the command line and the Python API train and evaluate."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +11,7 @@ from msgspec import Meta, Struct
 
 from core.document import Box, Document, Page
 from core.errors import UnreadableFile
-from core.extraction.parsing import infer_kind
+from core.extraction.parsing import Style, infer_kind, parse
 from core.given import BOX_FORMAT, Corners, GivenPage, ends_in_a_size, name_of, to_box, to_document
 from core.json_lines import Line, read_lines
 from core.layout.layout import Layout
@@ -60,7 +62,8 @@ def read_labels(
     for done, (line, entry) in enumerate(labelled):
         progress(f"Reading sample {done + 1} of {len(labelled)}", done / len(labelled))
         samples.append(_sample(line, entry, path.parent, ocr))
-    return _keys(declared, samples), samples
+    keys = _keys(declared, samples)
+    return keys, [_with_plain_meanings(s, keys, line) for s, (line, _) in zip(samples, labelled, strict=True)]
 
 
 def _is_sample(line: Line, entry: _Entry) -> bool:
@@ -118,7 +121,7 @@ def _label(value: _Marked, document: Document, line: Line) -> Label:
         raise line.error(f'"{value.key}" is on page {number}, but pages count from 0 and the document has {count}')
     boxes = tuple(_box(corners, document.pages[number], value.key, line) for corners in value.boxes)
     meaning = str(value.value).lower() if isinstance(value.value, bool) else value.value
-    return Label(value.key, number, boxes, value.row, None if meaning is None else str(meaning))
+    return Label(value.key, number, boxes, value.row, None if meaning in (None, "") else str(meaning))
 
 
 def _box(corners: Corners, page: Page, key: str, line: Line) -> Box:
@@ -162,3 +165,21 @@ def _common_kind(kinds: set[Kind]) -> Kind:
     if kinds == {"amount", "number"}:
         return "number"
     return next(iter(kinds)) if len(kinds) == 1 else "text"
+
+
+def _with_plain_meanings(sample: Sample, keys: Sequence[Key], line: Line) -> Sample:
+    """A `value` settles what the page leaves open, so it must have one reading itself."""
+    kinds = {key.name: key.kind for key in keys}
+    labels = []
+    for label in sample.labels:
+        kind = kinds[label.key]
+        if label.value is not None and not (kind in ("amount", "number") and re.fullmatch(r"-?\d+\.\d+", label.value)):
+            parsed = parse(label.value, kind, Style())
+            if parsed.flags:
+                form = {"date": "2026-03-14", "tick": "true"}.get(kind, "1234.50")
+                raise line.error(
+                    f'the `value` "{label.value}" of "{label.key}": {parsed.flags[0]}. Write it like {form}'
+                )
+            label = replace(label, value=parsed.value)
+        labels.append(label)
+    return replace(sample, labels=tuple(labels))

@@ -73,6 +73,12 @@ def test_unknown_keys_partial_rows_and_meanings(read):
     assert (taught.unknown, taught.partial_rows) == ({"date", "price#3", "price#1"}, True)
 
 
+def test_a_meaning_may_be_typed_in_any_form_that_has_one_reading(read):
+    typed = {"date": "14 March 2026", "amount": "1.234,50", "number": "1.250", "tick": True, "text": "007"}
+    _, (taught,) = read(sample(*(marked(kind, kind=kind, value=value) for kind, value in typed.items())))
+    assert [label.value for label in taught.labels] == ["2026-03-14", "1234.50", "1.250", "true", "007"]
+
+
 def test_a_file_saved_by_notepad_reads_the_same(read):
     lines = [json.dumps({"keys": [{"key": "größe"}]}, ensure_ascii=False), json.dumps(sample(marked("größe")))]
     assert read("\ufeff" + lines[0] + "\r", " \r", lines[1] + "\r", "") == read(*lines)
@@ -95,6 +101,7 @@ def test_boxes_dragged_backwards_or_over_the_edge(read):
         ({"keys": [{"key": "a", "kind": "date"}]}, "declared twice"),
         (sample(marked(" ")), r"values\[0\].key"),
         (sample(marked("a", kind="date"), marked("a", kind="amount")), "amount here and date earlier"),
+        (sample(marked("a", kind="date", value="03/04/2026")), "3 April 2026 or 4 March 2026. Write it like"),
         (sample(marked("a", page=1)), "pages count from 0"),
         (sample(marked("a", page=None), pages=[PAGE, PAGE]), "needs a `page`"),
         (sample(marked("a", row=-1)), r"values\[0\].row"),
@@ -123,7 +130,7 @@ def test_a_file_that_is_no_use_at_all(tmp_path, content, cause):
 
 
 def test_given_documents_may_be_gzipped(tmp_path):
-    page = PAGE | {"words": [{"text": "Total", "box": [1, 2, 3, 4], "line": 7}, {"text": " ", "box": [1, 2, 3, 4]}]}
+    page = PAGE | {"words": [{"text": "Total\0\n", "box": [1, 2, 3, 4], "line": 7}, {"text": " ", "box": [1, 2, 3, 4]}]}
     (tmp_path / "in.jsonl.gz").write_bytes(gzip.compress(json.dumps({"id": 12, "pages": [page]}).encode()))
     ((name, document),) = read_given_documents(tmp_path / "in.jsonl.gz")
     assert (name, [(word.text, word.line) for word in document.pages[0].words]) == ("12", [("Total", 7)])
