@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from core.document import Page, Word
+from core.document import Box, Page, Word
 from core.reading.glyphs import Glyph, Run
 
 # In ems.
@@ -117,11 +117,10 @@ def _word(part: _Part, page: Page) -> Word:
     if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in letters):
         letters, starts = letters[::-1], []
     text = unicodedata.normalize("NFC", "".join(letters))
+    box = page.to_upright(run.box(start, end))
     if run.angle != page.angle:
-        return Word(text, page.to_upright(run.box(start, end)))
-    # The run's own frame is the upright page, but for a shift.
-    level = Run(run.address, run.font, 0, run.baseline, run.size).box(start, end)
-    x, y = page.to_upright(run.box(start, end)).centre
-    dx, dy = x - level.centre[0], y - level.centre[1]
-    box = type(level)(level.x0 + dx, level.y0 + dy, level.x1 + dx, level.y1 + dy)
-    return Word(text, box, starts=tuple(start + dx for start in starts) if len(starts) == len(text) else ())
+        return Word(text, box)
+    if run.angle % 90:  # turning a slanted box there and back has swollen it
+        (x, y), across, down = box.centre, (end - start) / 2, run.size / 2
+        box = Box(x - across, y - down, x + across, y + down)
+    return Word(text, box, starts=tuple(box.x0 + x - start for x in starts) if len(starts) == len(text) else ())

@@ -1,5 +1,6 @@
 """PDF files: opening, page sizes and pictures."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -12,6 +13,9 @@ from PIL import Image
 
 from core.errors import UnreadableFile
 from core.reading import limits
+
+# It advises on rebuilding PDFium whenever a form has an XFA twin, though the ordinary fields are all we need.
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)
 
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.RLock()

@@ -22,6 +22,7 @@ from core.schema import OcrEngine
 # Pixels a page, by area so that a long receipt keeps its width: about 130 and 270 dpi on A4.
 _LOOKING_PIXELS, _OCR_PIXELS = 1_700_000, 7_000_000
 _LEAST_MARKS = 5  # in a row, for a drawing or a picture to be worth reading
+_LEAST_INK = 0.17  # of such a row; a row of empty frames has less
 _MOST_PATCHES = 6
 _SURE = 0.8  # least score of a word from a picture among real text, where logos abound
 
@@ -73,7 +74,7 @@ def _unread_print(bare: np.ndarray, scale: float, unsound: set[Run], angle: floa
     mask = np.zeros_like(ink)
     for row in sideways if round(angle / 90) % 2 else rows:
         (left, top), (right, bottom) = row[:, :2].min(0), (row[:, :2] + row[:, 2:]).max(0)
-        mask[top:bottom, left:right] = 1
+        mask[top:bottom, left:right] |= ink[top:bottom, left:right].mean() > 255 * _LEAST_INK
     for run in unsound:
         if len(run.glyphs) > 1 or len(unsound) > 20:  # a glyph by itself is a bullet or a symbol
             mask[window(run.box(*run.extent), scale)] = 1

@@ -16,7 +16,7 @@ _GROWTH = 1.6  # the detector marks a line's core, shrunk by about this many tim
 
 class RapidEngine:
     strip_height = 48
-    glyph_height = 9.0
+    glyph_height = 8.0
 
     def __init__(self) -> None:
         self._recogniser = _session("PP-OCRv6_rec_small.onnx")

@@ -1,38 +1,65 @@
 """A picture of a page read by OCR."""
 
 from dataclasses import replace
+from itertools import pairwise
+from statistics import mean, median
 
 import numpy as np
 
 from core.document import Box, Page, Word
 from core.reading.detection import find_lines
 from core.reading.engines import Engine
-from core.reading.strip_words import split_words
-from core.reading.strips import Line, cut_strip, mean_score, read_strip
+from core.reading.strip_words import print_share, split_words, unexplained_print
+from core.reading.strips import Character, Line, cut_strip, mean_score, read_strip
 
 _LEGIBLE = 0.5
-_STRETCH = 1.0
+_SURE = 0.9
+_FILL = 0.5  # print that fills less of its strip's height is widened to make up for it
+_CROWDED = 0.3  # characters closer than this many strip heights leave CTC no room between two that are alike
 
 
 def read_scan(engine: Engine, picture: np.ndarray, angle: float | None = None) -> Page:
     """The page in the picture's pixels. `angle` says how the print is turned, if that is known."""
     lines, angle = find_lines(engine, picture, angle)
     page = Page(float(picture.shape[1]), float(picture.shape[0]), angle=angle, origin="ocr")
+    usual_height = median(line.height for line in lines) if lines else 0
     words: list[Word] = []
-    for line in lines:
-        strip = cut_strip(picture, line, engine.strip_height, _STRETCH)
-        characters = read_strip(engine, strip)
-        if _runs_across(line, page) and mean_score(characters) < 0.9:  # a margin note may run up or down
-            turned = read_strip(engine, strip[::-1, ::-1].copy())
-            if mean_score(turned) > mean_score(characters):
-                line, strip, characters = line._replace(angle=line.angle + 180), strip[::-1, ::-1].copy(), turned
+    unread: list[Box] = []
+    for found in lines:
+        line, strip, characters = _read_line(engine, picture, found)
+        if _slant(line, page) > 45 and mean_score(characters) < _SURE:  # a margin note may run up or down
+            turned = _read_line(engine, picture, line._replace(angle=line.angle + 180))
+            if mean_score(turned[2]) > mean_score(characters):
+                line, strip, characters = turned
         if mean_score(characters) >= _LEGIBLE:
             words += [_place(word, strip, line, page) for word in split_words(strip, characters)]
-    return replace(page, words=tuple(words))
+        # Stamps are slanted, and logos and signatures large.
+        if _slant(line, page) < 4 and 0.5 < line.height / usual_height < 2 and _is_whole(line, page):
+            unread += [_place(Word("", box), strip, line, page).box for box in unexplained_print(strip, characters)]
+    return replace(page, words=tuple(words), unread=tuple(unread))
 
 
-def _runs_across(line: Line, page: Page) -> bool:
-    return abs((line.angle - page.angle + 180) % 360 - 180) > 45
+def _read_line(engine: Engine, picture: np.ndarray, line: Line) -> tuple[Line, np.ndarray, list[Character]]:
+    height = engine.strip_height
+    stretch = min(1.3, max(1.0, _FILL / (print_share(cut_strip(picture, line, height)) or 1)))
+    strip = cut_strip(picture, line, height, stretch)
+    characters = read_strip(engine, strip)
+    figures = [after.x - before.x for before, after in pairwise(characters) if (before.text + after.text).isdigit()]
+    if figures and mean(figures) < _CROWDED * height:
+        wider = cut_strip(picture, line, height, 1.4 * stretch)
+        again = read_strip(engine, wider)
+        if mean_score(again) > mean_score(characters) - 0.02:
+            return line, wider, again
+    return line, strip, characters
+
+
+def _is_whole(line: Line, page: Page) -> bool:
+    """Whether the picture's edge leaves the line uncut."""
+    return all(0 < x < page.width and 0 < y < page.height for x, y in (line.point(0.5, 0), line.point(0.5, 1)))
+
+
+def _slant(line: Line, page: Page) -> float:
+    return abs((line.angle - page.angle + 180) % 360 - 180)
 
 
 def _place(word: Word, strip: np.ndarray, line: Line, page: Page) -> Word:
@@ -44,5 +71,5 @@ def _place(word: Word, strip: np.ndarray, line: Line, page: Page) -> Word:
 
     box, (x, y) = word.box, word.box.centre
     xs, ys = zip(upright(box.x0, y), upright(box.x1, y), upright(x, box.y0), upright(x, box.y1), strict=True)
-    starts = () if _runs_across(line, page) else tuple(upright(start, y)[0] for start in word.starts)
+    starts = () if _slant(line, page) > 45 else tuple(upright(start, y)[0] for start in word.starts)
     return replace(word, box=Box(min(xs), min(ys), max(xs), max(ys)), starts=starts)

@@ -1,5 +1,6 @@
 """A recognised line cut into words, with their edges moved from the recogniser's coarse columns onto the ink."""
 
+import math
 from itertools import pairwise
 from statistics import median
 
@@ -12,6 +13,8 @@ from core.reading.strips import Character
 
 _SPACE = 0.42  # of the print's height: a gap this much wider than the line's usual one parts two words
 _WIDE_SPACE = 1.0  # the same beside narrow characters, which stand apart in typewriter faces
+_CONFIDENT = 0.7
+_LEAST_UNREAD = 2  # in heights of the print, about three letters
 _NARROW = frozenset(".,:;'’!|1iIl()[]/-")
 
 
@@ -46,6 +49,37 @@ def split_words(strip: np.ndarray, characters: list[Character]) -> list[Word]:
     ]
 
 
+def print_share(strip: np.ndarray) -> float:
+    """How much of the strip's height the print fills."""
+    top, bottom = _rows(_ink(strip)) or (0, 0)
+    return (bottom - top) / len(strip)
+
+
+def unexplained_print(strip: np.ndarray, characters: list[Character]) -> list[Box]:
+    """Letters' worth of ink where nothing was read with any confidence, as happens with a script the engine lacks."""
+    ink = _ink(strip)
+    top, bottom = _rows(ink) or (0, 0)
+    height = bottom - top
+    if height < 0.3 * len(ink):  # dots and dashes
+        return []
+    band = ink[top:bottom]
+    inked = band.any(0)
+    for character in characters:
+        if character.text.strip() and character.score > _CONFIDENT:
+            inked[max(0, int(character.x - 0.6 * height)) : int(character.x + 0.6 * height)] = False
+    columns = np.flatnonzero(inked)
+    unread = []
+    for stretch in np.split(columns, np.flatnonzero(np.diff(columns) > 1.5 * height) + 1):
+        part = band[:, stretch]
+        if len(stretch) < _LEAST_UNREAD * height or part.any(1).mean() < 0.55:  # too little, or a row of dots
+            continue
+        # Bars are the same all the way down, and rules the same all the way along.
+        across, down = np.diff(band, axis=1, prepend=False)[:, stretch].sum(), np.diff(part, axis=0).sum()
+        if across / 4 < down < across * 2.5:
+            unread.append(Box(float(stretch[0]), top, float(stretch[-1] + 1), bottom))
+    return unread
+
+
 def _ink(strip: np.ndarray) -> np.ndarray:
     """The print, be it dark or light, without rules and underlines."""
     grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY)
@@ -73,18 +107,24 @@ def _stretches(flags: np.ndarray) -> list[tuple[int, int]]:
 
 
 def _edges(inked: np.ndarray, middles: list[float], height: int) -> tuple[list[float], list[float]]:
-    """Where each character starts and ends: at the widest gap between its middle and its neighbour's."""
+    """Where each character starts and ends: at the widest gap on the way to its neighbour's middle."""
     gaps = np.array(_stretches(~inked), float).reshape(-1, 2)
-    farthest = 0.45 * height  # from a character's middle to its edge
-    starts, ends = [], []
-    for before, after in pairwise([middles[0] - 1.5 * farthest, *middles, middles[-1] + 1.5 * farthest]):
-        shared = np.minimum(gaps[:, 1], after) - np.maximum(gaps[:, 0], before)
-        centres = gaps.mean(1).clip(0, len(inked))
-        shared[((centres < before) & (before > 0) & bool(ends)) | ((centres > after) & (len(ends) < len(middles)))] = 0
-        end, start = gaps[shared.argmax()].tolist() if shared.max(initial=0) > 0 else [(before + after) / 2] * 2
-        ends.append(min(end, before + farthest))
-        starts.append(max(start, after - farthest))
-    starts, ends = starts[:-1], ends[1:]
+    farthest = 0.6 * height  # from a character's middle to its edge
+
+    def edge(middle: float, neighbour: float) -> float:
+        """`middle` may itself lie in a gap, since columns are coarse: one that opens the other way does not count."""
+        forwards = neighbour > middle
+        low, high = sorted((middle, min(max(neighbour, middle - farthest), middle + farthest)))
+        centres = gaps.mean(1)
+        shared = (np.minimum(gaps[:, 1], high) - np.maximum(gaps[:, 0], low)) * (
+            (centres >= min(middle, neighbour)) & (centres <= max(middle, neighbour))
+        )
+        if shared.max(initial=0) > 0:
+            return float(gaps[shared.argmax(), 0 if forwards else 1])
+        return min(max((middle + neighbour) / 2, middle - farthest / 2), middle + farthest / 2)
+
+    starts = [edge(middle, before) for before, middle in pairwise([-math.inf, *middles])]
+    ends = [edge(middle, after) for middle, after in pairwise([*middles, math.inf])]
     return starts, [max(end, start + 1) for start, end in zip(starts, ends, strict=True)]
 
 

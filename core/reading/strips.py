@@ -8,6 +8,8 @@ import numpy as np
 
 from core.reading.engines import Engine
 
+# A recogniser that knows Chinese often gives its full-width forms for ordinary punctuation.
+_NARROWED = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
 _COLUMN = 8  # strips are a whole number of the recognisers' columns wide
 
 
@@ -52,7 +54,11 @@ def read_strip(engine: Engine, strip: np.ndarray) -> list[Character]:
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
     pitch = strip.shape[1] / len(best)
     return [
-        Character(engine.alphabet[best[start]], (start + end) / 2 * pitch, float(chances[start:end, best[start]].max()))
+        Character(
+            engine.alphabet[best[start]].translate(_NARROWED),
+            (start + end) / 2 * pitch,
+            float(chances[start:end, best[start]].max()),
+        )
         for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
         if best[start]
     ]

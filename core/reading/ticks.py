@@ -40,7 +40,8 @@ def with_ticks(page: Page, ticks: Sequence[Word]) -> Page:
     words = [part for word in page.words for part in _box_glyphs_apart(word)]
     for tick in reversed(ticks):
         words = [part for word in words for part in _outside(word, tick.box)] + [tick]
-    return replace(page, words=tuple(words))
+    unread = (box for box in page.unread if not any(box.overlaps(tick.box) for tick in ticks))
+    return replace(page, words=tuple(words), unread=tuple(unread))
 
 
 def _squares(

@@ -6,6 +6,7 @@ One test then covers invisible layers, white on white, text under a picture or a
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import cv2
@@ -18,6 +19,7 @@ from core.reading.glyphs import Run, address_of
 from core.reading.pdf import draw
 
 _MOST_LAYERS = 4
+_LEAST_SHOWN = 0.35  # of a clipped run, for the rest to count
 _FAINTEST = 10  # grey levels by which a glyph must change the page
 
 
@@ -37,6 +39,10 @@ class TextSwitch:
         self._shown = wanted
         return draw(self._page, scale, grey)
 
+    def is_clipped(self, run: Run) -> bool:
+        clip = raw.FPDFPageObj_GetClipPath(self._texts.get(run.address))
+        return bool(raw.FPDFClipPath_CountPaths(clip) > 0)
+
 
 def visible_runs(runs: list[Run], switch: TextSwitch, bare: np.ndarray, scale: float) -> tuple[list[Run], np.ndarray]:
     """The runs cut down to their visible glyphs, and the page with them. `bare` is the page without text."""
@@ -47,8 +53,12 @@ def visible_runs(runs: list[Run], switch: TextSwitch, bare: np.ndarray, scale: f
         changed = cv2.absdiff(picture, bare) > _FAINTEST
         whole = picture if whole is bare else np.where(changed, picture, whole)
         for run in layer:
-            if glyphs := [glyph for glyph, shows in zip(run.glyphs, _shown(run, changed, scale), strict=True) if shows]:
-                seen[run] = replace(run, glyphs=glyphs)
+            glyphs = list(compress(run.glyphs, _shown(run, changed, scale)))
+            if len(glyphs) == len(run.glyphs):
+                seen[run] = run
+            elif glyphs:
+                part = replace(run, glyphs=glyphs)
+                seen[run] = _fitted(run, part) if switch.is_clipped(run) else part
     return [seen[run] for run in runs if run in seen], whole
 
 
@@ -58,6 +68,19 @@ def window(box: Box, scale: float) -> tuple[slice, slice]:
         slice(max(0, math.floor(box.y0 * scale)), max(0, math.floor(box.y1 * scale) + 1)),
         slice(max(0, math.floor(box.x0 * scale)), max(0, math.floor(box.x1 * scale) + 1)),
     )
+
+
+def _fitted(run: Run, visible: Run) -> Run:
+    """A value too long for its cell is kept whole, and drawn together so that it stays out of the next cell."""
+    (start, end), (left, right) = run.extent, visible.extent
+    ratio = (right - left) / (end - start or 1)
+    if ratio < _LEAST_SHOWN:
+        return visible
+    glyphs = [
+        glyph._replace(start=left + (glyph.start - start) * ratio, end=left + (glyph.end - start) * ratio)
+        for glyph in run.glyphs
+    ]
+    return replace(run, glyphs=glyphs)
 
 
 def _text_objects(objects: Iterable[Any]) -> Iterator[Any]:
