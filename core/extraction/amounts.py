@@ -71,7 +71,7 @@ def read_figure(text: str) -> Figure | None:
         first = re.split("[ /]", after)[0]
         after, unit = (first, after.removeprefix(first).strip()) if _currency(first) else ("", after)
         litres = parts["after"] == " l"
-        if not _UNIT.fullmatch(unit) or (_NOT_A_UNIT.fullmatch(unit) and not litres):
+        if unit[:1].isnumeric() or not _UNIT.fullmatch(unit) or (_NOT_A_UNIT.fullmatch(unit) and not litres):
             return None
     if before and not _currency(before):
         return None

@@ -97,6 +97,7 @@ def test_a_misread_amount_has_no_value(text):
         ("5 l", "5"),
         ("1O", None),
         ("5l", None),
+        ("1½", None),
     ],
 )
 def test_numbers_may_carry_a_unit(text, value):
