@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 # A tick box is read as a word with one of these texts.
@@ -57,6 +57,7 @@ class Page:
     angle: float = 0.0  # degrees clockwise by which the displayed text is turned, skew included
     origin: Literal["text", "ocr", "given"] = "given"
     unread: tuple[Box, ...] = ()  # upright; print that the engine saw and could not read
+    picture: bytes = b""  # a small JPEG of the upright page, only for encoders that take image patches
 
     @property
     def upright_size(self) -> tuple[float, float]:
@@ -73,6 +74,7 @@ class Page:
 @dataclass(frozen=True, slots=True)
 class Document:
     pages: tuple[Page, ...]
+    file: str | None = field(default=None, compare=False)  # where it was read from, while that is known
 
 
 def _turn(box: Box, degrees: float, old_size: tuple[float, float], new_size: tuple[float, float]) -> Box:

@@ -89,7 +89,9 @@ class Layout:
         if not runs:
             return self.boxes
         starts = [run.start for run in runs]
-        return np.hstack([np.minimum.reduceat(self.boxes[:, :2], starts), np.maximum.reduceat(self.boxes[:, 2:], starts)])
+        return np.hstack(
+            [np.minimum.reduceat(self.boxes[:, :2], starts), np.maximum.reduceat(self.boxes[:, 2:], starts)]
+        )
 
     def token_at(self, piece: int) -> Token:
         return self.tokens[self.token_of[piece]]

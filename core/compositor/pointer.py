@@ -1,0 +1,97 @@
+"""Points at one document's pieces: the dense and the context halves of X_m · V, added up."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from scipy import special
+from torch import Tensor
+
+from core.compositor.context import describe
+from core.compositor.fitted import Fitted
+from core.compositor.matchers import INSIDE, start_scores, step_scores, tag_scores
+from core.compositor.model import Match
+from core.compositor.source import sheets
+from core.compositor.steps import STOP, step_score
+from core.layout.layout import Layout, Span
+from core.layout.neighbours import NOTHING, successors
+
+_LONGEST = 250
+# The weight of the context half, in a document unlike the samples and in one just like them. The dense half has the rest.
+_CONTEXT_SHARE = (0.2, 0.8)
+_GAIN = 1.2
+
+
+@dataclass
+class Path:
+    """A value as it is being written."""
+
+    key: int
+    span: Span
+    certainty: float = 1.0  # of the least certain step
+
+
+class Pointer:
+    """`starts[key, piece]` is the log-odds that one of the key's values starts at the piece."""
+
+    @torch.no_grad()
+    def __init__(self, fitted: Fitted, layout: Layout, states: Mapping[int, Tensor], familiarity: float) -> None:
+        self.fitted, self.layout = fitted, layout
+        self._matches: dict[int, Match] = {}
+        dense = np.zeros((len(fitted.keys), len(layout)), np.float32)
+        for page, sheet in sheets(layout).items():
+            (self._matches[page],) = fitted.model([sheet], [states[page]], [fitted.prompts])
+            dense[:, sheet.pieces] = (
+                start_scores(fitted.model, self._matches[page], fitted.learned.matcher).cpu().numpy()
+            )
+        context = (
+            describe(layout, fitted.learned.vocabulary).scores(fitted.context_weights).T
+            + fitted.context_biases[:, None]
+        )
+        # What the samples' surroundings taught holds only as far as this document is like them.
+        self._share = fitted.context_weights.any(axis=0) * np.interp(familiarity, (0, 1), _CONTEXT_SHARE)
+        self.starts = _GAIN * (self._share[:, None] * context + (1 - self._share[:, None]) * dense)
+
+    @torch.no_grad()
+    def follow(self, starts: Sequence[tuple[int, int]]) -> list[Path]:
+        """The value that each (key, piece) opens."""
+        paths = [Path(key, (piece,)) for key, piece in starts]
+        rivals = np.logaddexp(0, self.starts.max(axis=0))
+        for page, match in self._matches.items():
+            live = [path for path in paths if path.span[0] in self.layout.pages[page]]
+            memory = match.vectors.memory[[path.key for path in live]]
+            while live:
+                options = np.array([successors(self.layout, path.span) for path in live])
+                dense, memory = self._dense_steps(match, self.layout.pages[page].start, live, options, memory)
+                going = [at for at, path in enumerate(live) if self._step(path, options[at], dense[at], rivals)]
+                live, memory = [live[at] for at in going], memory[going]
+        return paths
+
+    def _dense_steps(
+        self, match: Match, first: int, live: Sequence[Path], options: np.ndarray, memory: Tensor
+    ) -> tuple[np.ndarray, Tensor]:
+        model = self.fitted.model
+        local = torch.from_numpy(np.where(options == NOTHING, NOTHING, options - first)).to(memory.device)
+        if self.fitted.learned.matcher == "bio":
+            keys = torch.tensor([[path.key] for path in live], device=memory.device)
+            return tag_scores(match)[keys, local, INSIDE].cpu().numpy(), memory
+        vectors, memory = model.generator.advance(match.source[[path.span[-1] - first for path in live]][None], memory)
+        return step_scores(model, match.source, vectors[0], local).cpu().numpy(), memory
+
+    def _step(self, path: Path, options: np.ndarray, dense: np.ndarray, rivals: np.ndarray) -> bool:
+        """Extends the path by one piece, unless it is complete."""
+        layout, share = self.layout, max(self._share[path.key], _CONTEXT_SHARE[0])
+        logits = np.array([-np.inf, -np.inf, 0.0])
+        for at, option in enumerate(options.tolist()):
+            if option != NOTHING:
+                context = step_score(self.fitted.learned.steps[path.key], layout, path.span, option)
+                logits[at] = _GAIN * (share * context + (1 - share) * dense[at])
+                if layout.token_of[option] != layout.token_of[path.span[-1]]:
+                    logits[at] -= 0.7 * rivals[option]  # another value seems to start there
+        choice = int(logits.argmax())
+        path.certainty = min(path.certainty, float(special.softmax(logits)[choice]))
+        if choice == STOP or len(path.span) == _LONGEST:
+            return False
+        path.span += (int(options[choice]),)
+        return True

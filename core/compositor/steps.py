@@ -1,0 +1,99 @@
+"""Context features of one step along a value, from its last piece to a successor. They decide where it ends."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from core.layout.layout import Layout, Span
+from core.layout.neighbours import NOTHING, successors
+from core.layout.wording import grams, letters, outline
+from core.schema import Key
+
+STOP = 2  # the third choice at each step, after the two successors
+
+# Log-odds of going on rather than stopping, before any sample is seen. Fit moves them only as far as it must.
+_ANY_KIND = {"in figure": 7.0, "grouped": 7.0, "ungrouped": -4.0, "caption": -2.5}
+_TEXT = {"in word": 5.0, "glued": 2.0, "space": 3.0, "gap": -3.0, "wrap": -3.0, "wrap early": -3.0, "wrap far": -2.0}
+_CELL_TEXT = {"wrap flush and alone": 3.5, "wrap tight": 1.0}
+_FIGURE = {"in word": 3.0, "glued": -2.0, "space": -4.0, "gap": -7.0, "wrap": -7.0}
+
+
+class Step(NamedTuple):
+    options: tuple[int, int]
+    choice: int  # the index of an option, or STOP
+
+
+def prior(key: Key) -> dict[str, float]:
+    if key.kind != "text":
+        return _ANY_KIND | _FIGURE
+    return _ANY_KIND | _TEXT | (_CELL_TEXT if key.repeats == "column" else {})
+
+
+def steps_along(layout: Layout, span: Span) -> Iterator[Step]:
+    """The choice made after each piece of a labelled value; NOTHING where the label jumps elsewhere."""
+    for length in range(1, len(span) + 1):
+        options = successors(layout, span[:length])
+        if length == len(span):
+            yield Step(options, STOP)
+        else:
+            yield Step(options, options.index(span[length]) if span[length] in options else NOTHING)
+
+
+def step_score(weights: Mapping[str, float], layout: Layout, span: Span, option: int) -> float:
+    return sum(weights.get(name, 0.0) * value for name, value in step_features(layout, span, option).items())
+
+
+def step_features(layout: Layout, span: Span, option: int) -> dict[str, float]:
+    last = span[-1]
+    token = layout.token_at(option)
+    if layout.token_of[last] == layout.token_of[option]:
+        if token.type in ("date", "time", "amount"):
+            return {"in figure": 1.0}
+        return {"in word": 1.0, f"in word {outline(layout.pieces[option].text)}": 1.0}
+    wraps = layout.line_of[option] != layout.line_of[last]
+    apart = layout.segment_of[option] != layout.segment_of[last]
+    move = "wrap" if wraps else "gap" if apart else "glued" if layout.glued(last, option) else "space"
+    text, previous = layout.token_texts[layout.token_of[option]], layout.token_at(last)
+    segment = layout.segments[layout.segment_of[option]]
+    ahead = layout.text(range(option, min(segment.stop, option + 12)))
+    facts = [
+        f"to {token.type}",
+        f"from {previous.type} to {token.type}",
+        f"to {letters(text) or outline(text)}.",
+        f"from {outline(layout.pieces[last].text)}",
+    ]
+    features = {move: 1.0} | {f"{move} {fact}": 1.0 for fact in facts}
+    opening = grams(letters(ahead)[:10])
+    features |= {f"to {gram}": 1.3 * len(opening) ** -0.5 for gram in opening}
+    if token.type == "word" and ":" in "".join(ahead.split()[:2]) and not ahead.split(":")[1][:1].isdecimal():
+        features["caption"] = 1.0
+    if (group := layout.pieces[last].group) is not None:
+        features["grouped" if layout.pieces[option].group == group else "ungrouped"] = 1.0
+    if wraps:
+        features |= dict.fromkeys(_wrap_facts(layout, span, option), 1.0)
+    else:
+        gap = (layout.boxes[option, 0] - layout.boxes[last, 2]) / layout.heights[last]
+        features[f"{move} of {np.searchsorted((0.55, 1.5, 3), gap)}"] = 0.7
+        features[f"{move} after {min(len(set(layout.token_of[list(span)])), 4)}"] = 0.7
+    return features
+
+
+def _wrap_facts(layout: Layout, span: Span, option: int) -> Iterator[str]:
+    last, height = span[-1], layout.heights[span[-1]]
+    drop = (
+        (layout.boxes[option, 1] + layout.boxes[option, 3] - layout.boxes[last, 1] - layout.boxes[last, 3]) / 2 / height
+    )
+    flush = abs(layout.boxes[option, 0] - layout.boxes[span, 0].min()) < 0.5 * height
+    line, segment = layout.lines[layout.line_of[option]], layout.segments[layout.segment_of[option]]
+    alone = all(layout.token_at(index).type in ("word", "mark") for index in line if index not in segment)
+    yield f"wrap after {min(len(set(layout.line_of[list(span)])), 5)} lines"
+    yield "wrap tight" if drop < 1.35 else "wrap loose" if drop < 1.9 else "wrap far"
+    yield f"wrap flush {flush}"
+    yield f"wrap alone {alone}"
+    if flush and alone:
+        yield "wrap flush and alone"
+    if abs(np.log(layout.heights[option] / height)) > 0.2:
+        yield "wrap to another size"
+    if last + 1 < layout.segments[layout.segment_of[last]].stop:
+        yield "wrap early"

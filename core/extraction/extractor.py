@@ -1,0 +1,111 @@
+"""From a read document to its checked values."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+
+from core.compositor.encoder import load_encoder
+from core.compositor.fitted import unpack
+from core.document import Document
+from core.extraction.checks import Figures, check_flags, discover_checks
+from core.extraction.doubts import weigh
+from core.extraction.found import Found
+from core.extraction.habits import learn_habits
+from core.extraction.parsing import Style, adapt_styles, parse
+from core.extraction.spans import find_values
+from core.layout.layout import Layout
+from core.progress import Progress, silent
+from core.schema import Result, Value
+from core.template import FEATURES, Template
+from core.training.examples import Example, resolve
+from core.training.fit import fit
+
+_FAMILIAR = 0.4
+
+
+class Extractor:
+    def __init__(self, template: Template, progress: Progress = silent) -> None:
+        encoder = load_encoder(template.settings.encoder, progress)
+        if (template.versions.features, template.versions.encoder) != (FEATURES, encoder.fingerprint):
+            template = fit(template.keys, template.samples, replace(template.settings, weights=None), progress)
+        self.template = template
+        self._keys = {key.name: key for key in template.keys}
+        self._fitted = unpack(template, encoder)
+        examples = [resolve(sample, template.keys) for sample in template.samples]
+        self._habits = learn_habits(template.keys, examples)
+        self._checks = discover_checks(template.keys, [self._figures(self._marked(example)) for example in examples])
+
+    def extract(self, document: Document, source: str, path: Path | None = None) -> Result:
+        layout = Layout(self._fitted.encoder.illustrated(document))
+        if not len(layout):
+            return Result(source, "review", "No text was found in this document.")
+        found = find_values(self._fitted, self._habits, layout, self._fitted.encoder.page_states(layout))
+        texts = defaultdict(list)
+        for own in found:
+            texts[own.key.name].append(layout.text(own.span))
+        styles = adapt_styles(self.template.keys, self.template.styles, texts)
+        values = [self._value(layout, own, styles[own.key.name]) for own in found]
+        failed = check_flags(self._checks, self._figures(values))
+        values = [replace(value, flags=(*value.flags, *failed.get((value.key, value.row), ()))) for value in values]
+        values += self._missing(values)
+        message = self._misgiving(layout, found)
+        status = "review" if message or any(value.flags for value in values) else "ok"
+        order = list(self._keys)
+        values.sort(key=lambda value: (-1 if value.row is None else value.row, order.index(value.key)))
+        return Result(source, status, message, tuple(values))
+
+    def _value(self, layout: Layout, found: Found, style: Style) -> Value:
+        text = layout.text(found.span)
+        parsed = parse(text, found.key.kind, style)
+        confidence, flags = weigh(layout, found)
+        return Value(
+            key=found.key.name,
+            row=found.row,
+            text=text,
+            value=parsed.value,
+            confidence=round(confidence * (0.5 if parsed.flags else 1), 3),
+            flags=(*parsed.flags, *flags),
+            page=layout.pieces[found.span[0]].page,
+            boxes=layout.displayed_boxes(found.span),
+            currency=parsed.currency,
+        )
+
+    def _missing(self, values: Sequence[Value]) -> list[Value]:
+        """An empty, flagged value wherever the samples always had one."""
+        present = {(value.key, value.row) for value in values}
+        missing = []
+        for key in self.template.keys:
+            if key.repeats != "column":
+                rows: list[int | None] = [None] if key.name in self._habits.expected else []
+            elif self._habits.tables[key.table].fill[key.name] == 1:
+                rows = list({v.row for v in values if v.row is not None and self._keys[v.key].table == key.table})
+            else:
+                rows = []
+            missing += [Value(key.name, row, flags=("Not found",)) for row in rows if (key.name, row) not in present]
+        return missing
+
+    def _misgiving(self, layout: Layout, found: Sequence[Found]) -> str | None:
+        """What is doubtful about the document as a whole."""
+        if not self.template.samples:
+            return "The fields were found by their names alone, with no sample to go by."
+        if self._habits.familiarity(layout) < _FAMILIAR:
+            return "This document does not look like the template's samples."
+        tables = {
+            key.table for key in self.template.keys if key.repeats == "column" and key.name in self._habits.expected
+        }
+        if tables - {own.key.table for own in found if own.row is not None}:
+            return "No table rows were found."
+        if pages := [str(number) for number, page in enumerate(layout.document.pages, 1) if page.unread]:
+            return f"Some print on page {', '.join(pages)} could not be read. It may be in another script."
+        return None
+
+    def _marked(self, example: Example) -> Iterable[Value]:
+        for mark in example.marks:
+            parsed = parse(example.layout.text(mark.span), self._keys[mark.key].kind, self.template.styles[mark.key])
+            yield Value(mark.key, mark.row, value=parsed.value)
+
+    def _figures(self, values: Iterable[Value]) -> Figures:
+        numeric = ("amount", "number")
+        return {(v.key, v.row): Decimal(v.value) for v in values if v.value and self._keys[v.key].kind in numeric}

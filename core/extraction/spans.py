@@ -1,0 +1,70 @@
+"""Shares a document's pieces out among the keys, surest value first."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
+from torch import Tensor
+
+from core.compositor.fitted import Fitted
+from core.compositor.pointer import Pointer
+from core.extraction.found import Found
+from core.extraction.habits import Habits
+from core.extraction.rows import assemble_rows
+from core.layout.layout import Layout
+
+_CANDIDATES = 5
+_FAINTEST = -4.0  # log-odds below which a start is not worth following
+
+
+def find_values(fitted: Fitted, habits: Habits, layout: Layout, states: Mapping[int, Tensor]) -> list[Found]:
+    """Fields in the order of their keys, then each table's cells, row by row."""
+    if not len(layout) or not fitted.keys:
+        return []
+    familiarity = habits.familiarity(layout)
+    pointer = Pointer(fitted, layout, states, familiarity)
+    # Where the samples leave little unmarked, a piece more likely belongs to its best key than to none.
+    scores = pointer.starts - np.log1p(-0.995 * habits.coverage**2)
+    starts = []
+    for index, key in enumerate(fitted.keys):
+        ranked = np.argsort(-scores[index], kind="stable")[: _CANDIDATES if key.repeats == "one" else None]
+        starts += [(index, piece) for piece in ranked[scores[index, ranked] > _FAINTEST].tolist()]
+    candidates = [
+        Found(fitted.keys[path.key], path.span, float(scores[path.key, path.span[0]]), path.certainty)
+        for path in pointer.follow(starts)
+    ]
+    chosen = _share_out(sorted(candidates, key=lambda found: -found.score), habits)
+    fields = [found for found in chosen if found.key.repeats != "column"]
+    fields.sort(key=lambda found: (fitted.keys.index(found.key), found.span[0]))
+    taken = {piece for found in fields for piece in found.span}
+    cells = []
+    for name, table in habits.tables.items():
+        own = [found for found in chosen if found.key.repeats == "column" and found.key.table == name]
+        cells += assemble_rows(layout, own, table, familiarity, taken)
+    return fields + cells
+
+
+def _share_out(ranked: list[Found], habits: Habits) -> list[Found]:
+    """Doubtful cells are kept, since their rows may yet vouch for them."""
+    owners: dict[int, list[str]] = defaultdict(list)
+    chosen: list[Found] = []
+    answered: dict[str, int] = {}
+    for found in ranked:
+        name = found.key.name
+        free = takewhile(
+            lambda piece, name=name: all({name, other} in habits.overlapping for other in owners[piece]), found.span
+        )  # type: ignore[misc]
+        if not (span := tuple(free)):
+            continue
+        if name in answered:
+            first = chosen[answered[name]]
+            chosen[answered[name]] = replace(first, rivals=(*first.rivals, found))
+        elif found.score > 0 or found.key.repeats == "column":
+            if found.key.repeats == "one":
+                answered[name] = len(chosen)
+            chosen.append(replace(found, span=span))
+            for piece in span:
+                owners[piece].append(name)
+    return chosen
