@@ -36,7 +36,7 @@ def train(
 
     `deep` also fine-tunes the encoder: through adapters or, with "full", every weight.
     """
-    from core.export.destination import check_destination, writing
+    from core.export.destination import check_destination
     from core.labels_file import read_labels
 
     settings = settings or Settings()
@@ -53,8 +53,7 @@ def train(
 
         template = deepen(template, deep == "full", progress)
     if output is not None:
-        with writing(Path(output)) as draft:
-            save_template(template, draft)
+        save_template(template, Path(output))
     return template
 
 

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import get_args
 
-from core.schema import DEFAULT_ENCODER, DEFAULT_OCR, OcrEngine
+from core.schema import DEFAULT_ENCODER, DEFAULT_OCR, Matcher, OcrEngine
+from core.training.recipe import DEFAULT_GENERATED, DEFAULT_STEPS
 
 PARTS = ("pretraining", "resampler", "prompt-awareness", "context", "encoder")
 
@@ -43,7 +44,7 @@ def _train(parser: ArgumentParser) -> None:
     )
     _model_options(parser)
     research = parser.add_argument_group("for experiments")
-    research.add_argument("--matcher", choices=["bio", "sequential"], help="default: training picks the better one")
+    research.add_argument("--matcher", choices=get_args(Matcher), help="default: training picks the better one")
     research.add_argument("--weights", type=Path, metavar="FILE", help="starting weights made by pretrain")
     research.add_argument(
         "--without",
@@ -76,12 +77,13 @@ def _evaluate(parser: ArgumentParser) -> None:
 def _pretrain(parser: ArgumentParser) -> None:
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER", help="PDFs, images or .jsonl documents")
     _output(parser, "FILE", "the weights to write; a run that was stopped goes on from where it was")
-    parser.add_argument("--steps", type=_whole, metavar="N", help="default: as many as made the shipped weights")
+    parser.add_argument("--steps", type=_whole, default=DEFAULT_STEPS, metavar="N", help="default: %(default)s")
     parser.add_argument(
         "--generated",
         type=_whole,
+        default=DEFAULT_GENERATED,
         metavar="N",
-        help="how many invoices, receipts and forms to generate (default: as for the shipped weights)",
+        help="how many invoices, receipts and forms to generate (default: %(default)s)",
     )
     _model_options(parser)
 

@@ -108,19 +108,18 @@ def _evaluate(options: Namespace) -> int:
 def _pretrain(options: Namespace) -> int:
     from core.export.destination import check_destination
 
-    if missing := [str(folder) for folder in options.folders if not folder.exists()]:
+    if missing := [str(folder) for folder in options.folders if not folder.is_dir()]:
         raise StudioError(f"There is no folder {', '.join(missing)}.")
     check_destination(options.output, [".safetensors"], options.folders)
 
     from core.training.pretrain import pretrain
-    from core.training.recipe import DEFAULT_GENERATED, DEFAULT_STEPS
 
     with progress_bar() as progress:
         accuracies = pretrain(
             options.folders,
             options.output,
-            DEFAULT_STEPS if options.steps is None else options.steps,
-            DEFAULT_GENERATED if options.generated is None else options.generated,
+            options.steps,
+            options.generated,
             options.seed,
             _encoder(options.encoder),
             progress,
