@@ -1,0 +1,60 @@
+"""What runs inside a worker process."""
+
+import logging
+import os
+import queue
+import signal
+import threading
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any
+
+from core.errors import StudioError
+
+CANCEL = "cancel"
+
+
+class Cancelled(BaseException):
+    """Not an Exception, so that code which survives one bad file does not swallow it."""
+
+
+def serve(connection: Connection) -> None:
+    """Runs each (function, arguments) that arrives, answering with progress and then one outcome."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window, and is no crash
+    requests: queue.SimpleQueue[tuple[Callable[..., Any], tuple[Any, ...]]] = queue.SimpleQueue()
+    cancelled = threading.Event()
+
+    def listen() -> None:
+        try:
+            while True:
+                message = connection.recv()
+                if message == CANCEL:
+                    cancelled.set()
+                else:
+                    cancelled.clear()
+                    requests.put(message)
+        finally:
+            os._exit(0)  # the pipe closes however the window ends, even when it is killed
+
+    def progress(message: str, done: float | None) -> None:
+        if cancelled.is_set():
+            raise Cancelled
+        connection.send(("progress", (message, done)))
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        function, arguments = requests.get()
+        try:
+            connection.send(("done", function(*arguments, progress=progress)))
+        except Cancelled:
+            connection.send(("cancelled", None))
+        except Exception as error:
+            connection.send(("failed", explained(error)))
+
+
+def explained(error: BaseException) -> StudioError:
+    """The error as something to show a clerk. One that nobody foresaw is logged too."""
+    if isinstance(error, StudioError):
+        return error
+    logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
+    return StudioError(f"Something unexpected went wrong ({type(error).__name__}: {error}).")

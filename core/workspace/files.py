@@ -1,0 +1,59 @@
+"""The workspace's own copy of each document, and its trained models."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Set
+from pathlib import Path
+
+from core.errors import UnreadableFile
+from core.reading.files import file_digest
+from core.storage import replacing
+
+
+def printable(path: str | bytes | Path) -> str:
+    return os.fsencode(path).decode(errors="replace")
+
+
+def digest_of(file: str) -> str:
+    return file.partition("/")[0]
+
+
+def name_of(file: str) -> str:
+    return file.partition("/")[2]
+
+
+class FileStore:
+    """Files are known as "digest/name": the content tells them apart, and messages still show the clerk's name."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def path(self, file: str) -> Path:
+        return self._folder / file
+
+    def keep(self, original: Path) -> str:
+        try:
+            file = f"{file_digest(original)[:32]}/{printable(original.name)}"
+            if not self.path(file).exists():
+                self.path(file).parent.mkdir(exist_ok=True)
+                with replacing(self.path(file)) as draft:
+                    shutil.copyfile(original, draft)
+        except OSError as error:
+            raise UnreadableFile(f"{printable(original.name)} could not be copied: {error.strerror}.") from error
+        return file
+
+    def name_for_model(self) -> str:
+        """A name that nothing has yet, so that training never writes over the last good model."""
+        return f"{uuid.uuid4().hex}.gctemplate"
+
+    def remove_all_but(self, files: Set[str]) -> None:
+        wanted = {digest_of(file) for file in files}
+        for entry in self._folder.iterdir():
+            if entry.name in wanted:
+                continue
+            if entry.is_dir():
+                shutil.rmtree(entry, ignore_errors=True)
+            else:
+                entry.unlink()

@@ -1,0 +1,1 @@
+"""The Advanced page of a template."""

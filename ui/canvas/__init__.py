@@ -1,0 +1,1 @@
+"""The page on screen, with its marked values."""

@@ -1,0 +1,88 @@
+"""A document on screen: a toolbar, its pages, the canvas and the line items."""
+
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from core.document import Box
+from core.errors import StudioError
+from ui.canvas.canvas import Canvas
+from ui.canvas.geometry import Mark
+from ui.canvas.thumbnails import Thumbnails
+from ui.state.readings import Reading
+from ui.state.studio import Studio
+from ui.widgets.basics import Part, button, column, frame, icon_button, row, shortcut
+from ui.widgets.empty import EmptyState
+
+_ZOOM_STEP = 1.25
+
+
+class Viewer(QWidget):
+    def __init__(self, studio: Studio, table: QWidget, *tools: Part) -> None:
+        super().__init__()
+        self._studio = studio
+        self._shown: tuple[Path, Reading, Sequence[Mark], Hashable] | None = None
+        self._number = 0
+        self.canvas = canvas = Canvas(studio.images)
+        self.thumbnails = Thumbnails(studio.images)
+        self._retry = button(self.tr("Try again"), studio.readings.retry)
+        self._message = EmptyState("file", "", "", self._retry)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._message)
+        self._pages.addWidget(frame("", row(self.thumbnails, canvas, gap=0)))
+        zoom = (
+            icon_button("minus", self.tr("Zoom out"), lambda: canvas.set_zoom(canvas.zoom / _ZOOM_STEP), "Ctrl+-"),
+            icon_button("plus", self.tr("Zoom in"), self._zoom_in, "Ctrl++"),
+            icon_button("fit", self.tr("Fit the width"), lambda: canvas.set_zoom(1), "Ctrl+0"),
+        )
+        toolbar = frame("top", row(*tools, 10, *zoom, margins=(8, 0, 8, 0), gap=2))
+        toolbar.setFixedHeight(self.fontMetrics().height() + 21)
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        for widget, stretch in ((self._pages, 1), (table, 0)):
+            splitter.addWidget(widget)
+            splitter.setStretchFactor(splitter.count() - 1, stretch)
+        splitter.setSizes([1000, 180])
+        self.setLayout(column(toolbar, splitter, gap=0))
+
+        self.thumbnails.turned.connect(self.turn_to)
+        canvas.missed.connect(lambda: studio.say(self.tr("There are no words there. Draw the box round printed text.")))
+        shortcut(self, "Ctrl+=", self._zoom_in)
+        shortcut(self, "Ctrl+PgDown", lambda: self.turn_to(self._number + 1))
+        shortcut(self, "Ctrl+PgUp", lambda: self.turn_to(self._number - 1))
+
+    def present_wait(self, name: str, error: StudioError | None) -> None:
+        self._shown = None
+        if error:
+            self._message.say(self.tr("This file cannot be read"), str(error))
+        else:
+            self._message.say(self.tr("Reading…"), name)
+        self._retry.setVisible(error is not None)
+        self._pages.setCurrentIndex(0)
+
+    def present(self, file: str, reading: Reading, marks: Sequence[Mark], selected: Hashable) -> None:
+        """A newly selected mark is brought into view."""
+        path = self._studio.workspace.files.path(file)
+        same_file = self._shown is not None and self._shown[0] == path
+        moved = not same_file or self._shown is None or self._shown[3] != selected
+        self._shown = (path, reading, marks, selected)
+        self._pages.setCurrentIndex(1)
+        target = next((mark for mark in marks if mark.id == selected), None) if moved else None
+        self.turn_to(target.page if target else self._number if same_file else 0)
+        if target in self.canvas.marks:
+            self.canvas.reveal(Box.around(self.canvas.marks[target]))
+
+    def turn_to(self, number: int) -> None:
+        if self._shown:
+            path, reading, marks, selected = self._shown
+            self._number = min(max(number, 0), len(reading.document.pages) - 1)
+            self.thumbnails.present(path, reading.document.pages, self._number)
+            self.canvas.present(path, reading, self._number, marks, selected)
+
+    def prefetch(self, file: str, reading: Reading) -> None:
+        page = reading.document.pages[0]
+        self._studio.images.get(self._studio.workspace.files.path(file), 0, "page", self.canvas.long_side(page))
+
+    def _zoom_in(self) -> None:
+        self.canvas.set_zoom(self.canvas.zoom * _ZOOM_STEP)

@@ -1,0 +1,1 @@
+"""The Extract screen: every document and what became of it."""

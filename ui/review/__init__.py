@@ -1,0 +1,1 @@
+"""The Review screen: one document, its values and their corrections."""

@@ -1,0 +1,59 @@
+"""Pictures of pages, drawn in a thread at just the size that is asked for."""
+
+from collections import OrderedDict
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from core.errors import StudioError
+from core.jobs.threads import Threads
+from core.reading.files import render_page
+
+_MOST_BYTES = 250_000_000
+_LONGEST_SIDE = 4500
+Use = Literal["page", "thumbnail", "crop"]
+_Key = tuple[Path, int, Use]
+
+
+class PageImages(QObject):
+    arrived = Signal()
+    failed = Signal(str)
+
+    def __init__(self, threads: Threads) -> None:
+        super().__init__()
+        self._threads = threads
+        self._known: OrderedDict[_Key, tuple[int, QImage]] = OrderedDict()
+        self._asked: set[_Key] = set()
+
+    def get(self, path: Path, page: int, use: Use, long_side: float) -> QImage | None:
+        """The latest picture for this use. If its size is wrong, `arrived` follows with a better one."""
+        key, wanted = (path, page, use), min(round(long_side), _LONGEST_SIDE)
+        size, image = self._known.get(key, (0, None))
+        if image is not None:
+            self._known.move_to_end(key)
+        if size != wanted and key not in self._asked:
+            self._asked.add(key)
+            done, failed = partial(self._keep, key, wanted), partial(self._fail, key, wanted)
+            self._threads.run(partial(_render, path, page, wanted), done, failed)
+        return image
+
+    def _keep(self, key: _Key, size: int, image: QImage) -> None:
+        self._asked.discard(key)
+        self._known[key] = (size, image)
+        while sum(kept.sizeInBytes() for _, kept in self._known.values()) > _MOST_BYTES:
+            self._known.popitem(last=False)
+        self.arrived.emit()
+
+    def _fail(self, key: _Key, size: int, error: StudioError) -> None:
+        self._keep(key, size, QImage())
+        self.failed.emit(str(error))
+
+
+def _render(path: Path, page: int, long_side: int) -> QImage:
+    picture = render_page(path, page, long_side)
+    pixels = picture.tobytes()
+    image = QImage(pixels, picture.width, picture.height, 3 * picture.width, QImage.Format.Format_RGB888)
+    return image.convertToFormat(QImage.Format.Format_RGB32)  # a copy that owns its pixels, and is quick to draw

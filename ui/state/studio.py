@@ -1,0 +1,131 @@
+"""What all templates share: the workspace, the workers, and the ways to tell the clerk something."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from core.errors import StudioError
+from core.jobs.batch import Batch
+from core.jobs.threads import Threads
+from core.jobs.worker import Worker
+from core.workspace.workspace import Workspace
+from ui.state.page_images import PageImages
+from ui.state.readings import Readings
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Work under way, for the bar at the bottom of the window."""
+
+    text: str
+    done: float | None = None
+    action: tuple[str, Callable[[], object]] | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    problem: bool = False
+    action: tuple[str, Callable[[], object]] | None = None
+
+
+class Studio(QObject):
+    templates_changed = Signal()
+    documents_changed = Signal(object)  # a set of ids; None among them means that any may have changed
+    activity_changed = Signal(object, object)  # whose it is, and the Activity or None
+    noticed = Signal(object)
+    _posted = Signal(object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        # Reading has a process of its own, so that a sample shows at once while the model is loading or training.
+        self.reader, self.worker = Worker("reader", self.deliver), Worker("model", self.deliver)
+        self.deepener = Worker("fine-tuning", self.deliver)
+        self.threads, self._drawing = Threads(3, self.deliver), Threads(2, self.deliver)
+        self.readings = Readings(workspace.files, self.reader, self.threads)
+        self.images = PageImages(self._drawing)
+        self.images.failed.connect(self.warn)
+        self.batch = Batch(
+            workspace, self.worker, self.threads, changed=self._gather, skipped=self._skipped, stopped=self._stopped
+        )
+        self.counts: dict[int, Counter[str]] = workspace.documents.counts()
+        self._changed: set[int | None] = set()
+        self._gathering = QTimer(self, singleShot=True, interval=150)
+        self._gathering.timeout.connect(self._announce_gathered)
+
+    def deliver(self, call: Callable[[], None]) -> None:
+        self._posted.emit(call)
+
+    def say(self, text: str, action: tuple[str, Callable[[], object]] | None = None) -> None:
+        self.noticed.emit(Notice(text, action=action))
+
+    def warn(self, problem: str | StudioError) -> None:
+        self.noticed.emit(Notice(str(problem), problem=True))
+
+    def show_activity(self, owner: Hashable, activity: Activity | None) -> None:
+        self.activity_changed.emit(owner, activity)
+
+    def announce(self, *document_ids: int | None) -> None:
+        self.counts = self.workspace.documents.counts()
+        self.documents_changed.emit(set(document_ids))
+        self._show_batch()
+
+    def carry_on(self) -> None:
+        """Starts on whatever is waiting."""
+        self.batch.advance()
+        self.announce(None)
+
+    def pause(self, paused: bool) -> None:
+        self.batch.pause(paused)
+        self._show_batch()
+
+    def close(self) -> None:
+        self._gathering.stop()
+        for runner in (self.reader, self.worker, self.deepener, self.threads, self._drawing):
+            runner.close()
+        self.workspace.close()
+
+    def _call(self, call: Callable[[], None]) -> None:
+        call()
+
+    def _gather(self, document_id: int | None) -> None:
+        self._changed.add(document_id)
+        if not self._gathering.isActive():
+            self._gathering.start()
+
+    def _announce_gathered(self) -> None:
+        changed, self._changed = self._changed, set()
+        self.announce(*changed)
+
+    def _skipped(self, count: int) -> None:
+        self.say(self.tr("Files that were already in the list, and were not added again: {0}").format(count))
+
+    def _stopped(self, error: StudioError) -> None:
+        self.warn(self.tr("Extraction is paused. {0}").format(error))
+        self._show_batch()
+
+    def _show_batch(self) -> None:
+        trained = self.workspace.templates.trained_ids()
+        left = sum(counts["waiting"] for template_id, counts in self.counts.items() if template_id in trained)
+        finished, activity = self.batch.finished, None
+        if left and self.batch.paused:
+            text = self.tr("Paused, with {0} left").format(left)
+            activity = Activity(text, finished / (finished + left), (self.tr("Resume"), lambda: self.pause(False)))
+        elif left:
+            text = self.tr("Reading {0} of {1}").format(finished + 1, finished + left) + self._time_left(left)
+            activity = Activity(text, finished / (finished + left), (self.tr("Pause"), lambda: self.pause(True)))
+        self.show_activity("batch", activity)
+
+    def _time_left(self, documents: int) -> str:
+        if self.batch.seconds_each is None:
+            return ""
+        minutes = documents * self.batch.seconds_each / 60
+        if minutes < 1:
+            return self.tr(", less than a minute left")
+        if minutes < 120:
+            return self.tr(", about {0} min left").format(round(minutes))
+        return self.tr(", about {0} hours left").format(round(minutes / 60))

@@ -1,0 +1,1 @@
+"""The Teach screen: samples, fields and boxes."""
