@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.document import Box
 from core.schema import Key
 from core.training.synthetic.lexicon import Role, roles
-from core.training.synthetic.naming import NAME_SETS, english_names, foreign_names, languages
+from core.training.synthetic.naming import NAME_SETS, english_names, foreign_names
 from core.training.synthetic.phrases import Mark
 from core.training.synthetic.sheet import Printed
 from core.training.synthetic.writer import Writer
@@ -14,6 +14,8 @@ from core.training.synthetic.writer import Writer
 ABSENT_FIELDS = 7
 # With dozens of rare details to choose from, the usual fields would otherwise seldom be asked for in vain.
 RARE_GROUPS, RARE_WEIGHT = ("particulars", "answers", "ticks"), 0.08
+# Now and then the clerk's language is not the document's.
+CLERKS_LANGUAGES = ("de", "fr", "es", "it", "nl", "pt", "pl")
 
 Stretches = dict[int, tuple[int, int]]  # word number -> its first character and the one after its last
 
@@ -75,7 +77,9 @@ def _caption_boxes(words: list[Printed], caption: Stretches, value: Stretches) -
 
 def _absent_roles(printed: list[Role], writer: Writer) -> list[Role]:
     candidates = [
-        role for role in roles().values() if writer.family in role.names and role not in printed and not role.narrow
+        role
+        for role in roles().values()
+        if writer.family in role.names and not (role in printed or role.narrow or role.id in writer.implied)
     ]
     weights = [RARE_WEIGHT if role.group in RARE_GROUPS else 1 for role in candidates]
     blank = [role for role in candidates if role.id in writer.left_blank]
@@ -85,14 +89,14 @@ def _absent_roles(printed: list[Role], writer: Writer) -> list[Role]:
 def _share_out_names(printed: list[Role], writer: Writer) -> dict[Role, list[str]]:
     """A name that fits several roles goes to one: a printed role before an absent one, a narrow before a wide."""
     dice, family = writer.dice, writer.family
-    name_set, spoken = dice.randrange(NAME_SETS), (writer.country.language, dice.favour(languages()))
-    claimants = sorted(printed, key=lambda role: (not role.narrow, dice.random())) + _absent_roles(printed, writer)
+    name_set = dice.randrange(NAME_SETS)
+    language = dice.choice(CLERKS_LANGUAGES) if dice.chance(0.15) else writer.country.language
+    # A bare "total" or "date" more often means the document's than a line's.
+    claimants = sorted(printed, key=lambda role: (not role.narrow, dice.random() + 0.3 * (role.repeats != "one")))
     owners: dict[str, Role] = {}
     shared = {}
-    for role in claimants:
-        names = english_names(role, family, name_set)
-        for language in spoken:
-            names += foreign_names(role, family, language)
-        if own := [name.text for name in names if owners.setdefault(name.gist, role) is role]:
+    for role in claimants + _absent_roles(printed, writer):
+        names = english_names(role, family, name_set) + foreign_names(role, family, language)
+        if own := [name.text for name in names if all(owners.setdefault(gist, role) is role for gist in name.gists)]:
             shared[role] = list(dict.fromkeys(own))
     return shared

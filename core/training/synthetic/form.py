@@ -23,6 +23,7 @@ class _Form:
     def __init__(self, writer: Writer) -> None:
         self.writer, self.dice = writer, writer.dice
         self.sheet, self.x0, self.x1, self.y = office_sheet(writer)
+        self.sheet.size *= self.dice.uniform(1, 1.25)
         self.in_english = writer.knows("particulars")
         groups = ("particulars", "answers") if self.in_english else ()
         pool = [*GENERAL, *(role.id for role in roles().values() if role.group in groups)]
@@ -40,9 +41,10 @@ class _Form:
             title = marked("headings", marked("title", writer.caption("form_title")))
             self._write(title, dice.choice("ccl"), dice.uniform(1.1, 1.9))
         headed = dice.chance(0.6)
-        for _ in range(dice.randint(2, 4)):
+        align, scale = dice.favour("lc"), dice.uniform(1, 1.2)
+        for heading in dict.fromkeys(writer.wording("form_heading") for _ in range(dice.randint(3, 6))):
             if headed:
-                self._write(marked("headings", writer.caption("form_heading")), dice.favour("lc"), dice.uniform(1, 1.2))
+                self._write(marked("headings", heading), align, scale)
             dice.weighted({self._questions: 7, self._ticks: 1.5 * self.in_english, self._list: 1.2})()
             if dice.chance(0.2):
                 self._write(writer.sentence("form_note"), "l")
@@ -86,7 +88,7 @@ class _Form:
     def _ticks(self) -> None:
         dice, box_first = self.dice, self.dice.chance(0.65)
         cells = []
-        for _ in range(dice.randint(2, 4)):
+        for _ in range(dice.randint(2, 3)):
             role, ticked = self.unticked.pop(), dice.chance(0.4)
             box = marked(role, TICKED if ticked else UNTICKED)
             caption, box = self.writer.pair(role, marked("answers", box) if ticked else box)

@@ -5,14 +5,14 @@ from core.training.synthetic.fonts import MONOSPACE
 from core.training.synthetic.goods import price
 from core.training.synthetic.grid import Grid
 from core.training.synthetic.invoice_head import SELLER_CONTACTS, Head
-from core.training.synthetic.invoice_table import write_table
+from core.training.synthetic.invoice_table import Table
 from core.training.synthetic.parties import address, contacts
 from core.training.synthetic.phrases import joined, plain
 from core.training.synthetic.sheet import Sheet
 from core.training.synthetic.sums import Sums
 from core.training.synthetic.writer import Writer
 
-PAPERS = (Box(0, 0, 595, 842), Box(0, 0, 612, 792))
+PAPERS = {Box(0, 0, 595, 842): 60, Box(0, 0, 612, 792): 35, Box(0, 0, 792, 612): 5}
 BANK_DETAILS = {"bank": 0.55, "account": 0.95, "bic": 0.55, "payment_reference": 0.15}
 
 
@@ -21,7 +21,7 @@ def office_sheet(writer: Writer) -> tuple[Sheet, float, float, float]:
     dice = writer.dice
     font = dice.weighted({"sans": 62, "serif": 20, "sans_bold": 6, MONOSPACE: 12})
     sheet = Sheet(font, dice.uniform(7.5, 11), dice.uniform(1.12, 1.55), dice.uniform(0.88, 1.08))
-    sheet.paper, sheet.capitals = dice.favour(PAPERS), dice.chance(0.07)
+    sheet.paper, sheet.capitals = dice.weighted(PAPERS), dice.chance(0.07)
     margin = dice.uniform(22, 70)
     return sheet, margin, sheet.paper.x1 - margin * dice.uniform(0.7, 1.1), dice.uniform(20, 75)
 
@@ -29,16 +29,17 @@ def office_sheet(writer: Writer) -> tuple[Sheet, float, float, float]:
 def draw_invoice(writer: Writer) -> Sheet:
     dice = writer.dice
     sheet, x0, x1, y = office_sheet(writer)
-    head = Head(writer, sheet)
+    title = dice.weighted({"invoice_title": 86, "credit_title": 6, "order_title": 8})
+    symbols = dice.weighted({0: 30, 0.5: 15, 1: 55})
+    table = Table(writer, symbols == 1 and dice.chance(0.6))
+    sign = -1 if title == "credit_title" and dice.chance(0.3) else 1
+    sums = Sums(writer, table.subtotal * sign, symbols, writer.colon if dice.chance(0.5) else "")
+    total = _add_up(sums)
+    head = Head(writer, sheet, title, total)
     y = head.write(x0, x1, y)
     if dice.chance(0.15):
         y = sheet.write(writer.sentence("opening"), x0, x1, y) + sheet.line
-    symbols = dice.weighted({0: 30, 0.5: 15, 1: 55})
-    y, subtotal = write_table(writer, sheet, x0, x1, y, symbols == 1 and dice.chance(0.6))
-    sums = Sums(writer, subtotal * (-1 if head.credit and dice.chance(0.3) else 1), symbols, "")
-    sums.colon = writer.colon if dice.chance(0.5) else ""
-    total = _add_up(sums)
-    y += sheet.line * dice.uniform(0.3, 2)
+    y = table.write(sheet, x0, x1, y) + sheet.line * dice.uniform(0.3, 2)
     if dice.chance(0.15):
         y = max(y, sheet.paper.y1 * dice.uniform(0.55, 0.7))
     below, beside = _write_sums(sums, sheet, x0, x1, y)

@@ -23,20 +23,23 @@ DETAILS = {
     "payment_method": 0.12,
     "salesperson": 0.1,
     "currency": 0.05,
+    "total": 0.08,
+    "page": 0.1,
 }
 
 
 class Head:
-    def __init__(self, writer: Writer, sheet: Sheet) -> None:
+    def __init__(self, writer: Writer, sheet: Sheet, title: str, total: float) -> None:
         self.writer, self.sheet, self.dice = writer, sheet, writer.dice
+        self.title, self.total = title, total
         dice = self.dice
-        self.title = dice.weighted({"invoice_title": 86, "credit_title": 6, "order_title": 8})
-        self.credit = self.title == "credit_title"
         self.has_address = dice.chance(0.82)
+        self.logo_only = not self.has_address and dice.chance(0.4)
         self.party_captions = dice.chance(0.6)
         wanted = dice.some(DETAILS)
         if self.title == "order_title":
-            wanted = [role for role in wanted if role not in ("order_number", "order_date", "due_date")]
+            writer.implied += ["order_number", "order_date"]
+            wanted = [role for role in wanted if role not in (*writer.implied, "due_date")]
         self.in_title = wanted[: dice.weighted({0: 65, 1: 22, 2: 13})] if wanted[:2] == ["number", "date"] else []
         if writer.knows("particulars"):
             particulars = [role.id for role in roles().values() if role.group == "particulars"]
@@ -73,6 +76,12 @@ class Head:
             return sheet.write(self._title(), x0, x1, y, align, dice.uniform(1.1, 1.6 if self.in_title else 2.6))
         name = writer.value(f"{block}_name")
         scale = dice.choice((1, 1, 1.2, 1.5, 1.9)) if block == "seller" else dice.choice((1, 1, 1.15))
+        if block == "seller" and self.logo_only:
+            return y + sheet.line * dice.uniform(2, 4)
+        if block == "buyer" and not self.party_captions and dice.chance(0.25):
+            # The sender's line that shows in an envelope's window.
+            sender = [writer.value("seller_name"), plain(writer.text("street")), plain(writer.text("city"))]
+            y = sheet.write(joined(sender, dice.choice((" - ", " · ", ", "))), x0, x1, y, align, 0.7) + sheet.size / 2
         if block == "delivery" or (self.party_captions and (block == "buyer" or y > 110 or dice.chance(0.2))):
             caption, name = captioned(writer.caption(block, writer.colon), name, f"{block}_name")
             scale = min(scale, 1.15)
@@ -115,6 +124,11 @@ class Head:
                 return [writer.pair("period_start"), writer.pair("period_end")]
             span = marked("period", writer.sentence("from_to"))
             return [writer.pair("period", span)]
+        if role == "total":
+            return [(writer.caption("amount_due", writer.colon), writer.amount(None, self.total, symbol=True))]
+        if role == "page":
+            word, numbers = writer.wording("page").split(" ", 1)
+            return [(plain(word + writer.colon), plain(numbers))]
         if role in ("number", "date") and self.title != "invoice_title":
             worded = "number_sign" if role == "number" else "date"
             caption = f"{writer.wording(self.title)} " if role == "number" else ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.training.synthetic.dice import Dice
 from core.training.synthetic.fonts import unaccented
-from core.training.synthetic.lexicon import Family, Role, countries, language_captions, lists
+from core.training.synthetic.lexicon import Family, Role, language_captions, lists
 
 # Names are drawn from this many fixed sets, so that their number is bounded and their encodings can be cached.
 NAME_SETS = 6
@@ -14,7 +14,7 @@ NAME_SETS = 6
 
 class Name(NamedTuple):
     text: str
-    gist: str  # equal for names that differ only in case and punctuation
+    gists: tuple[str, ...]  # its letters alone, and those of the plain name that it was made from
 
 
 @cache
@@ -23,10 +23,10 @@ def english_names(role: Role, family: Family, name_set: int) -> tuple[Name, ...]
     dice = Dice(f"{role.id} {name_set}")
     names = []
     for name in role.names[family]:
-        names.append(dice.choice((name, name.capitalize(), name.capitalize(), name.title())))
+        names.append(_name(dice.choice((name, name.capitalize(), name.capitalize(), name.title())), name))
         for _ in range(2 if " " not in name else dice.chance(0.8)):
-            names.append(_coded(name.split(), role, dice))
-    return _with_gists(names)
+            names.append(_name(_coded(name.split(), role, dice), name))
+    return tuple(names)
 
 
 @cache
@@ -35,16 +35,12 @@ def foreign_names(role: Role, family: Family, language: str) -> tuple[Name, ...]
     captions = language_captions(language)
     options = captions.get(f"{family}_{role.id}") or captions.get(role.id, ())
     names = [name for name in options[:2] if "{" not in name and len(name) > 2 and language != "en"]
-    return _with_gists(names + ["_".join(re.findall(r"\w+", unaccented(name).lower())) for name in names[:1]])
+    names += ["_".join(re.findall(r"\w+", unaccented(name).lower())) for name in names[:1]]
+    return tuple(_name(name, name) for name in names)
 
 
-@cache
-def languages() -> tuple[str, ...]:
-    return tuple(dict.fromkeys(country.language for country in countries()))
-
-
-def _with_gists(names: list[str]) -> tuple[Name, ...]:
-    return tuple(Name(name, re.sub(r"[\W_]", "", unaccented(name).lower())) for name in dict.fromkeys(names))
+def _name(text: str, source: str) -> Name:
+    return Name(text, tuple(re.sub(r"[\W_]", "", unaccented(name).lower()) for name in (source, text)))
 
 
 def _coded(words: list[str], role: Role, dice: Dice) -> str:

@@ -139,7 +139,11 @@ class _Receipt:
         left = self.width * dice.uniform(0.1, 0.35) if style == "indented" else 0
         widest = max(sheet.measure(value) for _, value in sums.lines) + sheet.size * dice.uniform(0.7, 3)
         large, spaced = dice.choice((1, 1, 1, 1.25, 1.6)), dice.chance(0.4)
+        colons_apart = sums.colon and style in ("wide", "indented") and dice.chance(0.4)
         for caption, value in sums.lines:
+            if colons_apart and value and caption[-1].text == sums.colon:
+                padding = (widest - sheet.measure(value)) / sheet.measure(plain(" "))
+                caption, value = caption[:-1], joined([[caption[-1]._replace(text=":")], value], " " * round(padding))
             is_total = any(mark.role == "total" for span in value for mark in span.marks)
             self.y += sheet.line * 0.5 * (is_total and spaced)
             if style == "inline" or not value:

@@ -21,8 +21,15 @@ def receipt_sums(writer: Writer, items: ItemLines, dining: bool) -> tuple[Sums, 
     for role in dice.some({"unit_count": 0.2, "line_count": 0.08}):
         count = marked(role, writer.count(items.units if role == "unit_count" else items.count))
         place = dice.choice((0, 0, 1, len(sums.lines)))
-        if dice.chance(0.2):
-            sums.lines.insert(place, (joined([count, plain(writer.wording("items"))]), []))
+        counted = joined([count, plain(writer.wording("items"))])
+        style = dice.weighted({"captioned": 62, "counted": 18, "shared": 20})
+        if style == "counted":
+            sums.lines.insert(place, (counted, []))
+        elif style == "shared":
+            # The count shares a line with the first sum: "Subtotal (3)", "Total 3 items" or "3 items Total".
+            caption, value = sums.lines[0]
+            parts = dice.choice(([caption, plain("(") + count + plain(")")], [caption, counted], [counted, caption]))
+            sums.lines[0] = (joined(parts, " " * dice.randint(1, 3)), value)
         else:
             pair = captioned(writer.caption(role, writer.colon), count, role)
             sums.lines.insert(place, pair if dice.chance(0.5) else (writer.inline(pair), []))
@@ -75,7 +82,7 @@ def _tell_included_tax(sums: Sums) -> None:
 
 
 def _pay(sums: Sums, method: str) -> None:
-    writer, dice, owed = sums.writer, sums.writer.dice, sums.running
+    dice, owed = sums.writer.dice, sums.running
     if dice.chance(0.04):
         voucher = round(owed * dice.uniform(0.1, 0.6))
         sums.show("voucher", voucher)
@@ -84,6 +91,6 @@ def _pay(sums: Sums, method: str) -> None:
     if method == "cash" and owed > 0 and dice.chance(0.8):
         note = 10 ** math.floor(math.log10(owed)) * dice.choice((0.5, 1, 1, 5, 10))
         paid = math.ceil(owed / note) * note
-    sums.show(method, paid)
+    sums.show(method, -paid if dice.chance(0.03) else paid)
     if dice.chance(0.92 if paid > owed else 0.35):
         sums.show("change", paid - owed)

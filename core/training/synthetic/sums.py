@@ -45,6 +45,9 @@ class Sums:
     def add_tax(self) -> None:
         dice, rate = self.writer.dice, self.writer.tax_rate
         self.net = self.running
+        if dice.chance(0.05):
+            self.add("tax", 0, 0 if dice.chance(0.5) else None)
+            return
         for part in (0.5, 0.5) if dice.chance(0.06) else (1,):
             share = rate if part == 1 else dice.choice(self.writer.country.tax_rates)
             self.add("tax", self.net * part * share / 100, share if part < 1 or dice.chance(0.6) else None)

@@ -44,6 +44,7 @@ class Writer:
         self._settled["domain"] = re.sub("[^a-z]", "", self._settled["brand"].lower())
         self._values: dict[str, str] = {}
         self.left_blank: list[str] = []  # roles whose caption is printed without a value
+        self.implied: list[str] = []  # roles that another role's value stands for, so that they are not absent
         self.listed: list[str] = []  # roles that this document prints as a column
 
     def text(self, slot: str) -> str:
@@ -90,9 +91,9 @@ class Writer:
         return filled(self.wording(name), lambda role: given[role] if role in given else self.value(role))
 
     def figure(self, number: float, decimals: int | None = None) -> str:
-        *thousands, point = self.text("separators")
+        separators = self.text("separators")
         text = f"{abs(number):,.{self.decimals if decimals is None else decimals}f}"
-        text = text.translate({ord(","): "".join(thousands), ord("."): point})
+        text = text.translate({ord(","): separators[:-1], ord("."): separators[-1]})
         return self.text("negative").replace("N", text) if number < 0 else text
 
     def count(self, number: float) -> str:
