@@ -1,5 +1,6 @@
 """What the command line shows: progress, messages and tables."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -35,8 +36,11 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     encoding = sys.stdout.encoding or "utf-8"
     cells = [[printable(cell).encode(encoding, "backslashreplace").decode(encoding) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for name, *figures in cells:
-        print(name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), sep="  ")
+    lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]) for name, *figures in cells]
+    try:
+        print("\n".join(lines), flush=True)
+    except BrokenPipeError:  # `head` has seen enough; Python would try once more on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def printable(text: str) -> str:

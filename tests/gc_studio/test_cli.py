@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -182,6 +183,16 @@ def test_a_terminal_gets_a_bar_and_no_control_codes_from_a_name(monkeypatch, cap
         progress("Reading \x1b[2Ja.pdf", 0.5)
     assert r"Reading \x1b[2Ja.pdf  50%" in capsys.readouterr().err
     assert printable("Müller 請求書") == "Müller 請求書"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX pipe")
+def test_a_table_may_go_to_a_reader_that_has_left():
+    reading, writing = os.pipe()
+    os.close(reading)
+    code = "from gc_studio.terminal import print_table; print_table([['key', 'F1']])"
+    done = subprocess.run([sys.executable, "-c", code], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_the_python_api_does_the_same(template, invoice, tmp_path):
