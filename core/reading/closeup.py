@@ -8,13 +8,11 @@ import numpy as np
 
 from core.document import Box, Page
 from core.reading.engines import load_engine
-from core.reading.images import ImageFile
 from core.reading.source import open_source
 from core.reading.strip_words import split_words
 from core.reading.strips import Line, cut_strip, read_strip
 from core.schema import OcrEngine
 
-_PDF_PIXELS = 3500  # about 300 dpi on A4
 # Margin above and below as a share of the box's height, horizontal stretch, and whether strokes are thickened.
 _LOOKS = ((0.2, 1.0, False), (0.1, 1.0, False), (0.35, 1.3, False), (0.2, 1.6, False), (0.2, 1.2, True))
 
@@ -27,8 +25,7 @@ def reread(path: Path, page_number: int, page: Page, box: Box, ocr: OcrEngine) -
     if box.width <= 0 or box.height <= 0:
         return []
     with open_source(path) as source:
-        is_image = isinstance(source, ImageFile)
-        picture = np.asarray(source.picture(page_number) if is_image else source.render(page_number, _PDF_PIXELS))
+        picture = np.asarray(source.picture(page_number))
     engine = load_engine(ocr)
     zoom = picture.shape[1] / page.width
     x, y = page.to_displayed(box).centre

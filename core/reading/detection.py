@@ -13,6 +13,8 @@ from core.reading.strips import Line, cut_strip, mean_score, read_strip
 Angle = TypeVar("Angle", float, np.ndarray)
 
 _MOST_PIXELS = 6_000_000  # given to the detector at once, which bounds its memory
+_FAINTEST = 12  # grey levels between neighbouring pixels, at the edge of print
+_BREATHING_ROOM = 32  # pixels of paper left round print
 _LONG = 4  # a line this many times longer than high shows its own direction
 _SURE = 0.93  # no upside-down print reads this well
 _LEVEL = 0.1  # degrees of skew too small to measure
@@ -57,7 +59,28 @@ def _detect(engine: Engine, picture: np.ndarray, scale: float, angle: float) -> 
         across, down = np.ptp(corners, axis=0).round().astype(int).tolist()
         small = cv2.warpAffine(small, turn, (across, down), flags=cv2.INTER_CUBIC, borderValue=cv2.mean(small))
     zoom = np.array([width / size[0], height / size[1]])
-    return [_line((corners - turn[:, 2]) @ turn[:, :2] * zoom) for corners in engine.find_lines(small)]
+    return [_line((corners - turn[:, 2]) @ turn[:, :2] * zoom) for corners in _find_closed_up(engine, small)]
+
+
+def _find_closed_up(engine: Engine, picture: np.ndarray) -> list[np.ndarray]:
+    """Detects with the empty stretches taken out. They cost time, and a nearly empty page yields nothing."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    rows, columns = _busy_rows(grey), _busy_rows(cv2.transpose(grey))
+    if not len(rows) or not len(columns):
+        return []
+    lines = []
+    for corners in engine.find_lines(picture.take(rows, 0).take(columns, 1)):
+        x, y = corners.mean(0).clip(0, (len(columns) - 1, len(rows) - 1)).astype(int)
+        lines.append(corners + np.array([columns[x] - x, rows[y] - y]))
+    return lines
+
+
+def _busy_rows(grey: np.ndarray) -> np.ndarray:
+    """The rows near one that differs from the next."""
+    changes = abs(np.diff(grey.astype(np.int16), axis=0, append=grey[-1:])).max(1) > _FAINTEST
+    return np.flatnonzero(
+        cv2.dilate(changes.astype(np.uint8)[:, None], np.ones((2 * _BREATHING_ROOM + 1, 1), np.uint8))
+    )
 
 
 def _line(corners: np.ndarray) -> Line:

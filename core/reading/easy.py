@@ -13,6 +13,8 @@ from easyocr.config import MODULE_PATH
 
 from core.errors import ModelUnavailable
 
+_LEAD = 2  # columns
+
 
 class EasyEngine:
     strip_height = 64
@@ -41,4 +43,6 @@ class EasyEngine:
     def recognise(self, strip: np.ndarray) -> np.ndarray:
         grey = torch.from_numpy(cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY)).to(self._reader.device)
         with torch.inference_mode():
-            return self._reader.recognizer(grey[None, None] / 127.5 - 1, None)[0].softmax(-1).cpu().numpy()
+            chances = self._reader.recognizer(grey[None, None] / 127.5 - 1, None)[0].softmax(-1).cpu().numpy()
+        # It names a character at its left edge, and columns are to mark the middle.
+        return np.roll(chances, _LEAD, axis=0) if not chances[-_LEAD:].argmax(1).any() else chances

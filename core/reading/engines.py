@@ -1,6 +1,6 @@
 """What an OCR engine must do. Orientation, words and boxes are worked out alike for every engine."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable
 from functools import cache
 from typing import Protocol
 
@@ -9,8 +9,8 @@ import numpy as np
 from core.schema import OcrEngine
 
 
-class Engine(Protocol):
-    alphabet: Sequence[str]  # the recogniser's classes; the first is CTC's blank
+class Engine(Hashable, Protocol):
+    alphabet: list[str]  # the recogniser's classes; the first is CTC's blank
     strip_height: int  # of the line images that it reads
     glyph_height: float  # the height in pixels at which its detector finds print well
 

@@ -28,7 +28,7 @@ def read_document(path: Path, ocr: OcrEngine = DEFAULT_OCR) -> Document:
 
 def file_digest(path: Path) -> str:
     with open_bytes(path) as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def page_sizes(path: Path) -> list[tuple[float, float]]:

@@ -1,5 +1,6 @@
 """Words from a PDF's glyphs, by where they stand: the file's own spaces and order say little."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ _OVERLAP = 0.2  # two runs that overlap by more are different cells, not one wor
 _DOUBLE = 0.1  # a character repeated within this distance imitates bold
 _SAME_BASELINE = 0.15
 _WATERMARK = 2.5  # slanted print this many times the usual size
+
+_LEFT_TO_RIGHT = re.compile(r"[\dA-Za-z]+(?:[.,/-]\d+)*|.")  # stretches that keep their order in any script
 
 
 class _Part(NamedTuple):
@@ -112,11 +115,10 @@ def _touch(before: Glyph, after: Glyph, size: float) -> bool:
 def _word(part: _Part, page: Page) -> Word:
     run, glyphs = part
     start, end = glyphs[0].start, max(glyph.end for glyph in glyphs)
-    letters = [glyph.text for glyph in glyphs]
+    text = unicodedata.normalize("NFC", "".join(glyph.text for glyph in glyphs))
     starts = [glyph.start for glyph in glyphs]
-    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in letters):
-        letters, starts = letters[::-1], []
-    text = unicodedata.normalize("NFC", "".join(letters))
+    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):  # Hebrew and Arabic
+        text, starts = "".join(reversed(_LEFT_TO_RIGHT.findall(text))), []
     box = page.to_upright(run.box(start, end))
     if run.angle != page.angle:
         return Word(text, box)

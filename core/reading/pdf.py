@@ -1,6 +1,7 @@
 """PDF files: opening, page sizes and pictures."""
 
 import logging
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -19,6 +20,8 @@ logging.getLogger("pypdfium2").setLevel(logging.ERROR)
 
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.RLock()
+_OCR_PIXELS, _MOST_OCR_PIXELS = 7_000_000, 40_000_000  # the first is about 270 dpi on A4
+_LARGE_SHEET_SCALE = 200 / 72
 _DAMAGED = "The PDF is damaged or incomplete. Download it again, or ask the sender for a new copy."
 _REFUSALS = {
     raw.FPDF_ERR_PASSWORD: "The PDF needs a password. Open it with the password and save or print a copy without one.",
@@ -48,6 +51,11 @@ class PdfFile:
             limits.check_pages(count)
             return [self._document.get_page_size(number) for number in range(count)]
 
+    def picture(self, number: int) -> Image.Image:
+        """The page, fine enough for OCR."""
+        with self.page(number) as page:
+            return Image.fromarray(draw(page, ocr_scale(page)))
+
     def render(self, number: int, long_side: int) -> Image.Image:
         with self.page(number) as page:
             return Image.fromarray(draw(page, long_side / max(page.get_size())))
@@ -65,6 +73,14 @@ class PdfFile:
                 yield
             except pdfium.PdfiumError as error:
                 raise UnreadableFile(_DAMAGED) from error
+
+
+def ocr_scale(page: pdfium.PdfPage) -> float:
+    """Pixels a point. They are counted by area, since a PDF's stated size is often not the paper's."""
+    area = math.prod(page.get_size())
+    scanned = max((math.prod(image.get_px_size()) for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])), default=0)
+    large_sheet = min(scanned, area * _LARGE_SHEET_SCALE**2, _MOST_OCR_PIXELS)
+    return math.sqrt(max(_OCR_PIXELS, large_sheet) / area)
 
 
 def draw(page: pdfium.PdfPage, scale: float, grey: bool = False) -> np.ndarray:

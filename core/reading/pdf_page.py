@@ -11,7 +11,7 @@ from core.reading.engines import load_engine
 from core.reading.glyph_words import build_words, main_direction
 from core.reading.glyphs import Run, read_runs
 from core.reading.ink import find_ink, find_marks, rows_of_marks
-from core.reading.pdf import PdfFile
+from core.reading.pdf import PdfFile, ocr_scale
 from core.reading.placing import moved
 from core.reading.scan import read_scan
 from core.reading.soundness import unsound_runs
@@ -19,8 +19,7 @@ from core.reading.ticks import find_ticks, with_ticks
 from core.reading.visibility import TextSwitch, visible_runs, window
 from core.schema import OcrEngine
 
-# Pixels a page, by area so that a long receipt keeps its width: about 130 and 270 dpi on A4.
-_LOOKING_PIXELS, _OCR_PIXELS = 1_700_000, 7_000_000
+_LOOKING_PIXELS = 1_700_000  # about 130 dpi on A4
 _LEAST_MARKS = 5  # in a row, for a drawing or a picture to be worth reading
 _LEAST_INK = 0.17  # of such a row; a row of empty frames has less
 _MOST_PATCHES = 6
@@ -31,7 +30,7 @@ def read_pdf_page(source: PdfFile, number: int, ocr: OcrEngine) -> Page:
     with source.page(number) as pdf_page:
         width, height = pdf_page.get_size()
         fields = Page(width, height, tuple(forms.flatten(pdf_page)))
-    scale, fine = ((pixels / (width * height)) ** 0.5 for pixels in (_LOOKING_PIXELS, _OCR_PIXELS))
+    scale = (_LOOKING_PIXELS / (width * height)) ** 0.5
     with source.page(number) as pdf_page:
         runs = read_runs(pdf_page)  # first, since text that is switched off is not listed
         switch = TextSwitch(pdf_page)
@@ -45,7 +44,10 @@ def read_pdf_page(source: PdfFile, number: int, ocr: OcrEngine) -> Page:
         page = replace(page, words=tuple(build_words(sound, page)))
         patches, marks = _unread_print(bare, scale, unsound, page.angle)
         is_scan = marks > _length(sound) or (not sound and bool(np.ptp(whole)))
-        picture = switch.draw(unsound, fine, grey=False) if patches or is_scan else None
+        picture = None
+        if patches or is_scan:
+            fine = ocr_scale(pdf_page)
+            picture = switch.draw(unsound, fine, grey=False)
     if picture is not None and is_scan:
         scan = read_scan(load_engine(ocr), picture)
         if len(scan.words) > len(page.words):

@@ -34,7 +34,7 @@ def read_scan(engine: Engine, picture: np.ndarray, angle: float | None = None) -
         if mean_score(characters) >= _LEGIBLE:
             words += [_place(word, strip, line, page) for word in split_words(strip, characters)]
         # Stamps are slanted, and logos and signatures large.
-        if _slant(line, page) < 4 and 0.5 < line.height / usual_height < 2 and _is_whole(line, page):
+        if _slant(line, page) < 4 and 0.6 < line.height / usual_height < 1.7 and _is_whole(line, page):
             unread += [_place(Word("", box), strip, line, page).box for box in unexplained_print(strip, characters)]
     return replace(page, words=tuple(words), unread=tuple(unread))
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 from core.errors import UnreadableFile
 from core.reading import limits
@@ -12,7 +12,7 @@ from core.reading.pdf import PdfFile
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[BinaryIO]:
+def open_bytes(path: Path) -> Iterator[BufferedReader]:
     try:
         if path.is_dir():
             raise UnreadableFile("This is a folder, not a file.")

@@ -13,6 +13,7 @@ from core.reading.strips import Character
 
 _SPACE = 0.42  # of the print's height: a gap this much wider than the line's usual one parts two words
 _WIDE_SPACE = 1.0  # the same beside narrow characters, which stand apart in typewriter faces
+_WIDE = frozenset("WMwm@%")
 _CONFIDENT = 0.7
 _LEAST_UNREAD = 2  # in heights of the print, about three letters
 _NARROW = frozenset(".,:;'’!|1iIl()[]/-")
@@ -25,7 +26,7 @@ def split_words(strip: np.ndarray, characters: list[Character]) -> list[Word]:
         return []
     ink = _ink(strip)
     top, bottom = _rows(ink) or (0.2 * len(ink), 0.8 * len(ink))
-    starts, ends = _edges(ink[int(top) : int(bottom)].any(0), [character.x for character in printed], len(ink))
+    starts, ends = _edges(ink[int(top) : int(bottom)].sum(0) > 0, [character.x for character in printed], len(ink))
     spaced = {after.x for before, after in pairwise(characters) if not before.text.strip()}
     gaps = [start - end for start, end in zip(starts[1:], ends, strict=False)]
     usual = median(gaps) if len(gaps) > 2 else 0
@@ -60,18 +61,21 @@ def unexplained_print(strip: np.ndarray, characters: list[Character]) -> list[Bo
     ink = _ink(strip)
     top, bottom = _rows(ink) or (0, 0)
     height = bottom - top
-    if height < 0.3 * len(ink):  # dots and dashes
+    if height < 0.3 * len(ink) or top == 0 or bottom == len(ink):  # dots and dashes, or part of a picture
         return []
     band = ink[top:bottom]
-    inked = band.any(0)
+    inked = band.sum(0) > 0
     for character in characters:
         if character.text.strip() and character.score > _CONFIDENT:
-            inked[max(0, int(character.x - 0.6 * height)) : int(character.x + 0.6 * height)] = False
+            half = (1.0 if character.text in _WIDE else 0.6) * height
+            inked[max(0, int(character.x - half)) : int(character.x + half)] = False
     columns = np.flatnonzero(inked)
     unread = []
     for stretch in np.split(columns, np.flatnonzero(np.diff(columns) > 1.5 * height) + 1):
         part = band[:, stretch]
-        if len(stretch) < _LEAST_UNREAD * height or part.any(1).mean() < 0.55:  # too little, or a row of dots
+        if len(stretch) < _LEAST_UNREAD * height:
+            continue
+        if part.any(1).mean() < 0.55 or part.mean() < 0.2:  # a row of dots, or speckled shading
             continue
         # Bars are the same all the way down, and rules the same all the way along.
         across, down = np.diff(band, axis=1, prepend=False)[:, stretch].sum(), np.diff(part, axis=0).sum()
@@ -89,7 +93,7 @@ def _ink(strip: np.ndarray) -> np.ndarray:
     height = len(ink)
     rules = np.zeros_like(ink)
     for shape in (1, 3 * height // 2 | 1), (height - 3, 1):
-        rules |= cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=0)
+        rules = cv2.max(rules, cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=0))
     return ink > cv2.dilate(rules, np.ones((3, 3), np.uint8))
 
 

@@ -1,6 +1,8 @@
 """Lines of print: where they lie in a picture, and each cut out level for the recogniser."""
 
 import math
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -53,15 +55,21 @@ def read_strip(engine: Engine, strip: np.ndarray) -> list[Character]:
     best = chances.argmax(1)
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
     pitch = strip.shape[1] / len(best)
-    return [
-        Character(
-            engine.alphabet[best[start]].translate(_NARROWED),
-            (start + end) / 2 * pitch,
-            float(chances[start:end, best[start]].max()),
-        )
-        for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
-        if best[start]
-    ]
+    other_cases = _other_cases(engine)
+    characters = []
+    for start, end in pairwise([*starts, len(best)]):
+        if found := best[start]:
+            # Doubt between "w" and "W" is no doubt about the letter.
+            score = chances[start:end, [found, *other_cases.get(found, ())]].sum(1).max()
+            text = engine.alphabet[found].translate(_NARROWED)
+            characters.append(Character(text, (start + end) / 2 * pitch, min(1.0, float(score))))
+    return characters
+
+
+@cache
+def _other_cases(engine: Engine) -> dict[int, tuple[int]]:
+    classes = {text: number for number, text in enumerate(engine.alphabet) if text != text.swapcase()}
+    return {number: (classes[text.swapcase()],) for text, number in classes.items() if text.swapcase() in classes}
 
 
 def text_of(characters: list[Character]) -> str:

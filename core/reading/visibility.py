@@ -3,6 +3,7 @@
 One test then covers invisible layers, white on white, text under a picture or a patch, clipping and hidden layers.
 """
 
+import ctypes
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -40,8 +41,16 @@ class TextSwitch:
         return draw(self._page, scale, grey)
 
     def is_clipped(self, run: Run) -> bool:
-        clip = raw.FPDFPageObj_GetClipPath(self._texts.get(run.address))
-        return bool(raw.FPDFClipPath_CountPaths(clip) > 0)
+        """Whether a clipping path cuts the run short, as against something being painted over it."""
+        handle = self._texts.get(run.address)
+        bounds = [ctypes.c_float() for _ in range(4)]
+        if not raw.FPDFPageObj_GetBounds(handle, *bounds):
+            return False
+        text = Box(*(bound.value for bound in bounds))
+        clips = _clip_boxes(raw.FPDFPageObj_GetClipPath(handle))
+        if text.width > text.height:
+            return any(clip.x0 > text.x0 or clip.x1 < text.x1 for clip in clips)
+        return any(clip.y0 > text.y0 or clip.y1 < text.y1 for clip in clips)
 
 
 def visible_runs(runs: list[Run], switch: TextSwitch, bare: np.ndarray, scale: float) -> tuple[list[Run], np.ndarray]:
@@ -83,6 +92,17 @@ def _fitted(run: Run, visible: Run) -> Run:
     return replace(run, glyphs=glyphs)
 
 
+def _clip_boxes(clip: Any) -> Iterator[Box]:
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for path in range(raw.FPDFClipPath_CountPaths(clip)):
+        points = []
+        for index in range(raw.FPDFClipPath_CountPathSegments(clip, path)):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), x, y)
+            points.append(Box(x.value, y.value, x.value, y.value))
+        if points:
+            yield Box.around(points)
+
+
 def _text_objects(objects: Iterable[Any]) -> Iterator[Any]:
     for handle in objects:
         kind = raw.FPDFPageObj_GetType(handle)
@@ -110,10 +130,10 @@ def _layers(runs: list[Run], shape: tuple[int, ...], scale: float) -> list[list[
 
 def _shown(run: Run, changed: np.ndarray, scale: float) -> list[bool]:
     if run.angle:
-        shown = [changed[window(run.box(glyph.start, glyph.end), scale)].any() for glyph in run.glyphs]
+        shown = [bool(changed[window(run.box(glyph.start, glyph.end), scale)].any()) for glyph in run.glyphs]
     else:  # the usual case, with one look at the pixels for the whole run
         rows, columns = window(run.box(*run.extent, 0.7, 0.15), scale)
-        inked = changed[rows, columns].any(0).tolist()
+        inked = np.count_nonzero(changed[rows, columns], axis=0).tolist()
         spans = ((glyph.start * scale - columns.start, glyph.end * scale - columns.start) for glyph in run.glyphs)
         shown = [any(inked[max(0, int(start)) : max(0, int(end) + 1)]) for start, end in spans]
     # A lone blank beside visible glyphs is a character that this PC's fonts lack, such as a minus.

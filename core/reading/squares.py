@@ -1,0 +1,53 @@
+"""Small square frames in a picture's ink."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+_SOLID = 0.92  # of a side is inked
+_MARKED = 0.06  # of the inside is inked
+
+
+def find_squares(
+    ink: np.ndarray, least: float, most: float, angle: float
+) -> Iterator[tuple[tuple[float, float], float, bool]]:
+    """The centre and side of each free-standing frame that is turned by `angle`, and whether there is a mark in it."""
+    _, labels, blots, _ = cv2.connectedComponentsWithStats(ink)
+    sizes = blots[:, 2:4]
+    # A pen's tick may reach well beyond its box.
+    for label in np.flatnonzero((sizes.min(1) >= least) & (sizes.max(1) <= 1.8 * most)).tolist():
+        left, top, width, height, area = blots[label].tolist()
+        if not label or area < 3.4 * least or max(width, height) > 1.8 * min(width, height):
+            continue
+        window = np.s_[top : top + height, left : left + width]
+        centre, size = ((width - 1) / 2, (height - 1) / 2), max(width, height) + 4
+        turn = cv2.getRotationMatrix2D(centre, angle, 1)
+        turn[:, 2] += size // 2 - np.floor(centre)
+        own = cv2.warpAffine((labels[window] == label).astype(np.uint8) * 255, turn, (size, size)) > 100
+        frame = _frame(own, least, most)
+        if frame:
+            x0, y0, x1, y1, stroke = frame
+            inset = stroke + max(1, round(0.08 * (x1 - x0)))
+            inside = cv2.warpAffine(ink[window], turn, (size, size))[y0 + inset : y1 - inset, x0 + inset : x1 - inset]
+            if inside.size:
+                x, y = cv2.invertAffineTransform(turn) @ ((x0 + x1 - 1) / 2, (y0 + y1 - 1) / 2, 1)
+                yield (
+                    (float(left + x + 0.5), float(top + y + 0.5)),
+                    (x1 - x0 + y1 - y0) / 2,
+                    inside.mean() > 255 * _MARKED,
+                )
+
+
+def _frame(blot: np.ndarray, least: float, most: float) -> tuple[int, int, int, int, int] | None:
+    """The edges and the stroke of a thin square frame with sharp corners, if the blot has one."""
+    rows, columns = blot.sum(1), blot.sum(0)
+    long_rows, long_columns = (np.flatnonzero(counts >= 0.8 * counts.max()) for counts in (rows, columns))
+    x0, x1, y0, y1 = int(long_columns[0]), int(long_columns[-1]) + 1, int(long_rows[0]), int(long_rows[-1]) + 1
+    width, height = x1 - x0, y1 - y0
+    stroke = -(-max(len(long_rows), len(long_columns)) // 2)
+    if not (least <= min(width, height) <= most and 0.85 < width / height < 1.18 and stroke <= 0.18 * width):
+        return None
+    square, depth = blot[y0:y1, x0:x1], max(2, stroke)
+    sides = square[:depth].any(0), square[-depth:].any(0), square[:, :depth].any(1), square[:, -depth:].any(1)
+    return (x0, y0, x1, y1, stroke) if all(side.mean() >= _SOLID for side in sides) else None
