@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from core.document import Document
+from core.reading.languages import easyocr_languages
 from core.schema import OcrEngine
 from core.storage import home, replacing
 
@@ -29,4 +30,5 @@ def store(digest: str, ocr: OcrEngine, document: Document) -> None:
 
 
 def _path(digest: str, ocr: OcrEngine) -> Path:
-    return home() / "readings" / f"{digest}-{ocr}-{READER_VERSION}.msgpack"
+    engine = "-".join([ocr, *easyocr_languages()]) if ocr == "easyocr" else ocr
+    return home() / "readings" / f"{digest}-{engine}-{READER_VERSION}.msgpack"

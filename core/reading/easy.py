@@ -1,6 +1,5 @@
 """EasyOCR, on the GPU where there is one."""
 
-import os
 import warnings
 from http.client import HTTPException
 from zipfile import BadZipFile
@@ -12,6 +11,7 @@ import torch
 from easyocr.config import MODULE_PATH
 
 from core.errors import ModelUnavailable
+from core.reading.languages import easyocr_languages
 
 _LEAD = 2  # columns
 
@@ -21,7 +21,7 @@ class EasyEngine:
     glyph_height = 12.0
 
     def __init__(self) -> None:
-        languages = os.environ.get("GC_STUDIO_EASYOCR_LANGUAGES", "en").replace(",", " ").split()
+        languages = easyocr_languages()
         try:
             with warnings.catch_warnings(action="ignore"):
                 # Quantised weights crash on some CPUs.

@@ -50,4 +50,8 @@ def _frame(blot: np.ndarray, least: float, most: float) -> tuple[int, int, int, 
         return None
     square, depth = blot[y0:y1, x0:x1], max(2, stroke)
     sides = square[:depth].any(0), square[-depth:].any(0), square[:, :depth].any(1), square[:, -depth:].any(1)
-    return (x0, y0, x1, y1, stroke) if all(side.mean() >= _SOLID for side in sides) else None
+    # The thick ring of an "O" or a punched hole holds a square too, but bulges out of every side.
+    across, down = blot[:, x0:x1], blot[y0:y1]
+    beyond = across[: y0 - 1].any(0), across[y1 + 1 :].any(0), down[:, : x0 - 1].any(1), down[:, x1 + 1 :].any(1)
+    is_square = all(side.mean() >= _SOLID for side in sides) and sum(side.mean() > 0.2 for side in beyond) < 3
+    return (x0, y0, x1, y1, stroke) if is_square else None

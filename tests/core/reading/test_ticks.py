@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 from PIL import Image
 
 from core.document import TICKED, UNTICKED, Box, Page, Word
 from core.reading.files import read_document, render_page
-from core.reading.ticks import with_ticks
+from core.reading.ticks import find_ticks, with_ticks
 
 
 def ticks(path):
@@ -72,3 +73,12 @@ def test_boxes_and_marks_from_a_symbol_font(make_pdf):
         canvas.drawString(93, 201, "✔")
 
     assert ticks(make_pdf(draw)) == UNTICKED + TICKED
+
+
+@pytest.mark.parametrize("size", [24, 40, 64])
+def test_rings_and_punched_holes_are_not_boxes(sheet, size):
+    page = sheet((900, 120))
+    for place, stroke in enumerate(range(2, size // 2, 3)):
+        page.draw.ellipse((10 + 80 * place, 20, 10 + 80 * place + size, 20 + size), outline="black", width=stroke)
+    caption = Word("Total", Box(0, 100, 50, 100 + size))
+    assert find_ticks(np.asarray(page.image.convert("L")), Page(900, 120, (caption,))) == []
