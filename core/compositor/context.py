@@ -18,6 +18,7 @@ from core.layout.wording import grams, outline, shape, token_names
 Vocabulary = dict[str, dict[str, int]]
 
 _CAPTION_WORDS = 5
+_FAR = 0.6
 _PLACE_GRIDS = (5, 12, 30, 75)
 
 
@@ -28,6 +29,7 @@ class Block(NamedTuple):
     unit_of: Indices  # for each piece; NOTHING where it has no such unit
     units: Sequence[Sequence[str]]
     usual_size: int | None = None  # for open-ended lists, whose length must not dilute each feature
+    strength: NDArray[np.floating] | float = 1.0  # for each piece
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,11 @@ def describe(layout: Layout, vocabulary: Vocabulary, learn: bool = False) -> Con
     columns: list[int] = []
     sizes: list[int] = []
     strengths: list[float] = []
-    links = []
+    links, link_strengths = [], []
     for block in _Surroundings(layout).blocks():
         known = vocabulary.setdefault(block.group, {}) if learn else vocabulary.get(block.group, {})
         links.append(np.where(block.unit_of == NOTHING, len(block.units), block.unit_of) + len(sizes))
+        link_strengths.append(np.broadcast_to(block.strength, len(layout)))
         for features in (*block.units, ("<none>",)):
             if learn:
                 for feature in features:
@@ -71,8 +74,17 @@ def describe(layout: Layout, vocabulary: Vocabulary, learn: bool = False) -> Con
     link = np.stack(links, axis=1)
     starts = np.arange(len(layout) + 1) * len(links)
     return Context(
-        sparse.csr_array((np.ones(link.size, np.float32), link.ravel(), starts), (len(layout), len(sizes))), units
+        sparse.csr_array(
+            (np.stack(link_strengths, axis=1, dtype=np.float32).ravel(), link.ravel(), starts),
+            (len(layout), len(sizes)),
+        ),
+        units,
     )
+
+
+def _nearness(distance: NDArray[np.floating]) -> NDArray[np.floating]:
+    """1 up to a distance of 1, and then falling away."""
+    return np.maximum(1 / np.sqrt(np.maximum(distance, 1)), _FAR)
 
 
 class _Surroundings:
@@ -143,11 +155,12 @@ class _Surroundings:
             group: [()] * len(names)
             for group in ("caption", "whole caption", "previous", "left", "next", "right", "rest", "ordinal", "apart")
         }
+        nearness = np.ones(len(names))
         for line in self.line_tokens:
             segments = [layout.segment_of[self.firsts[token]] for token in line]
             totals, seen = Counter(layout.tokens[token].type for token in line), Counter[str]()
             caption: list[str] = []
-            since = 0
+            since = caption_end = 0
             for at, token in enumerate(line):
                 type_ = layout.tokens[token].type
                 opens = at == 0 or segments[at] != segments[at - 1]
@@ -172,14 +185,23 @@ class _Surroundings:
                 ]
                 colon = token > 0 and layout.token_texts[token - 1][-1] in ":#"
                 groups["apart"][token] = [f"opens {opens or colon}", f"{opens or colon} {closes}", f"colon {colon}"]
+                if not caption:
+                    nearness[token] = _FAR
+                elif layout.token_texts[caption_end + 1] != ":":
+                    gap = layout.token_boxes[token, 0] - layout.token_boxes[caption_end, 2]
+                    # A figure may stand far from its caption. Text that does is likelier another block.
+                    reach = 12 if type_ in ("amount", "date") else 4
+                    nearness[token] = _nearness(gap / layout.heights[self.firsts[token]] / reach)
                 seen[type_] += 1
                 if type_ != "word":
                     since += 1
                 else:
+                    caption_end = token
                     caption = [names[token]] if opens or since else [*caption, names[token]]
                     since = 0
         for group, units in groups.items():
-            yield Block(group, layout.token_of, units)
+            leftward = group in ("caption", "whole caption", "previous", "left")
+            yield Block(group, layout.token_of, units, strength=nearness[layout.token_of] if leftward else 1.0)
 
     def _beside(self, tokens: Sequence[int]) -> list[str]:
         if not tokens:
@@ -197,11 +219,12 @@ class _Surroundings:
         above, below = stacked(layout)
         # NOTHING indexes the last element, which makes "above nothing" nothing.
         above_segment = np.append(above[layout.token_of[[segment.start for segment in layout.segments]]], NOTHING)
-        yield Block("above", above[layout.token_of], contents)
         yield Block("two above", above_segment[above][layout.token_of], contents)
         yield Block("below", below[layout.token_of], contents)
         heights = layout.heights[self.firsts]
         rise = (layout.token_boxes[:, 1] - layout.segment_boxes[above, 3]) / heights
+        nearness = np.where(above == NOTHING, _FAR, _nearness(rise / 1.5))
+        yield Block("above", above[layout.token_of], contents, strength=nearness[layout.token_of])
         indent = np.abs(layout.token_boxes[:, 0] - layout.segment_boxes[above, 0]) / heights
         size = np.log(heights / np.median(heights)) if len(heights) else heights
         spacing = [

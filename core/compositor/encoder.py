@@ -99,11 +99,12 @@ class Encoder:
         ]
         return self._cached(contents, passages.__getitem__)
 
+    def page_state(self, layout: Layout, page: int) -> Tensor:
+        return self.states([self.passage(layout, page)])[0]
+
     def page_states(self, layout: Layout) -> dict[int, Tensor]:
         """The states of each page that has any print, by its number."""
-        return {
-            page: self.states([self.passage(layout, page)])[0] for page, pieces in enumerate(layout.pages) if pieces
-        }
+        return {page: self.page_state(layout, page) for page, pieces in enumerate(layout.pages) if pieces}
 
     def name_states(self, names: Sequence[str]) -> list[Tensor]:
         """Like `states`, for the words in a key's name, however they are joined."""

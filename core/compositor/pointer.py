@@ -21,6 +21,7 @@ _LONGEST = 250
 # The weight of the context half, in a document unlike the samples and in one just like them. The dense half has the rest.
 _CONTEXT_SHARE = (0.2, 0.8)
 _GAIN = 1.2
+_REACH = 14.0  # the most by which the dense half is taken to favour one piece over another
 
 
 @dataclass
@@ -36,22 +37,23 @@ class Pointer:
     """`starts[key, piece]` is the log-odds that one of the key's values starts at the piece."""
 
     @torch.no_grad()
-    def __init__(self, fitted: Fitted, layout: Layout, states: Mapping[int, Tensor], familiarity: float) -> None:
+    def __init__(self, fitted: Fitted, layout: Layout, states: Mapping[int, Tensor] | None, familiarity: float) -> None:
+        """Without `states`, pages are encoded as they are needed."""
         self.fitted, self.layout = fitted, layout
-        self._matches: dict[int, Match] = {}
-        dense = np.zeros((len(fitted.keys), len(layout)), np.float32)
-        for page, sheet in sheets(layout).items():
-            (self._matches[page],) = fitted.model([sheet], [states[page]], [fitted.prompts])
-            dense[:, sheet.pieces] = (
-                start_scores(fitted.model, self._matches[page], fitted.learned.matcher).cpu().numpy()
-            )
-        context = (
-            describe(layout, fitted.learned.vocabulary).scores(fitted.context_weights).T
-            + fitted.context_biases[:, None]
-        )
+        context = describe(layout, fitted.learned.vocabulary).scores(fitted.context_weights) + fitted.context_biases
         # What the samples' surroundings taught holds only as far as this document is like them.
         self._share = fitted.context_weights.any(axis=0) * np.interp(familiarity, (0, 1), _CONTEXT_SHARE)
-        self.starts = _GAIN * (self._share[:, None] * context + (1 - self._share[:, None]) * dense)
+        single = np.array([key.repeats == "one" for key in fitted.keys])
+        lowest = np.where(single, context.max(axis=0), 0) - _REACH * (1 - self._share) / np.maximum(self._share, 1e-3)
+        self._matches: dict[int, Match] = {}
+        self.starts = np.full(context.T.shape, -np.inf, np.float32)
+        for page, sheet in sheets(layout).items():
+            own = context[sheet.pieces]
+            if (own >= lowest).any():  # on any other page, no piece could make up the ground
+                encoded = fitted.encoder.page_state(layout, page) if states is None else states[page]
+                (self._matches[page],) = fitted.model([sheet], [encoded], [fitted.prompts])
+                dense = start_scores(fitted.model, self._matches[page], fitted.learned.matcher).cpu().numpy().T
+                self.starts[:, sheet.pieces] = _GAIN * (self._share * own + (1 - self._share) * dense).T
 
     @torch.no_grad()
     def follow(self, starts: Sequence[tuple[int, int]]) -> list[Path]:

@@ -13,7 +13,7 @@ from core.schema import Key
 STOP = 2  # the third choice at each step, after the two successors
 
 # Log-odds of going on rather than stopping, before any sample is seen. Fit moves them only as far as it must.
-_ANY_KIND = {"in figure": 7.0, "grouped": 7.0, "ungrouped": -4.0, "caption": -2.5}
+_ANY_KIND = {"in figure": 7.0, "grouped": 7.0, "ungrouped": -4.0, "caption": -2.5, "glued to a date": -6.0}
 _TEXT = {"in word": 5.0, "glued": 2.0, "space": 3.0, "gap": -3.0, "wrap": -3.0, "wrap early": -3.0, "wrap far": -2.0}
 _CELL_TEXT = {"wrap flush and alone": 3.5, "wrap tight": 1.0}
 _FIGURE = {"in word": 3.0, "glued": -2.0, "space": -4.0, "gap": -7.0, "wrap": -7.0}
@@ -68,6 +68,11 @@ def step_features(layout: Layout, span: Span, option: int) -> dict[str, float]:
     features |= {f"to {gram}": 1.3 * len(opening) ** -0.5 for gram in opening}
     if token.type == "word" and ":" in "".join(ahead.split()[:2]) and not ahead.split(":")[1][:1].isdecimal():
         features["caption"] = 1.0
+    if (
+        move == "glued"
+        and layout.token_at(min(token.stop, segment[-1]) if token.type == "mark" else option).type == "date"
+    ):
+        features["glued to a date"] = 1.0
     if (group := layout.pieces[last].group) is not None:
         features["grouped" if layout.pieces[option].group == group else "ungrouped"] = 1.0
     if wraps:

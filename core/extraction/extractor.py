@@ -14,6 +14,7 @@ from core.extraction.doubts import weigh
 from core.extraction.found import Found
 from core.extraction.habits import learn_habits
 from core.extraction.parsing import Style, adapt_styles, parse
+from core.extraction.slips import Form, second_look
 from core.extraction.spans import find_values
 from core.layout.layout import Layout
 from core.progress import Progress, silent
@@ -38,10 +39,11 @@ class Extractor:
         self._checks = discover_checks(template.keys, [self._figures(self._marked(example)) for example in examples])
 
     def extract(self, document: Document, source: str, path: Path | None = None) -> Result:
+        document = replace(document, file=str(path)) if path else document
         layout = Layout(self._fitted.encoder.illustrated(document))
         if not len(layout):
             return Result(source, "review", "No text was found in this document.")
-        found = find_values(self._fitted, self._habits, layout, self._fitted.encoder.page_states(layout))
+        found = find_values(self._fitted, self._habits, layout)
         texts = defaultdict(list)
         for own in found:
             texts[own.key.name].append(layout.text(own.span))
@@ -58,8 +60,13 @@ class Extractor:
 
     def _value(self, layout: Layout, found: Found, style: Style) -> Value:
         text = layout.text(found.span)
-        parsed = parse(text, found.key.kind, style)
         confidence, flags = weigh(layout, found)
+        meant, form = text, Form(found.key, style, self._habits.texts.get(found.key.name, ()))
+        if layout.document.pages[layout.pieces[found.span[0]].page].origin == "ocr" and not form.fits(text):
+            meant = second_look(layout, found.span, form, self.template.settings.ocr) or text
+            confidence /= 2
+            flags.insert(0, f"Read as “{text}”, but taken to be “{meant}”" if meant != text else "This may be misread")
+        parsed = parse(meant, found.key.kind, style)
         return Value(
             key=found.key.name,
             row=found.row,

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from core.extraction.rows import TableHabits, table_habits
-from core.layout.layout import Layout
+from core.layout.layout import Layout, Span
 from core.layout.wording import likeness, vocabulary
 from core.schema import Key
 from core.training.examples import Example
@@ -23,6 +23,7 @@ class Habits:
     coverage: float  # the share of pieces that are part of a value
     overlapping: frozenset[frozenset[str]]  # pairs of keys that were marked on the same words
     texts: dict[str, list[str]]
+    sorts: dict[str, set[str]]
     expected: frozenset[str]  # keys that no sample lacks
     tables: dict[str, TableHabits]
 
@@ -31,14 +32,29 @@ class Habits:
         wording = vocabulary(layout)
         return float(np.interp(max((likeness(wording, own) for own in self.wordings), default=0), _LIKENESS, (0, 1)))
 
+    def oddness(self, key: Key, layout: Layout, span: Span) -> float:
+        """Log-odds against a text value of another sort than the samples showed, such as a date for an order number."""
+        sort, shown = _sort(layout, span), self.sorts.get(key.name)
+        if key.kind != "text" or not shown or sort in shown:
+            return 0.0
+        return 1.5 if {sort, *shown} <= {"code", "words"} else 4.0
+
+
+def _sort(layout: Layout, span: Span) -> str:
+    token, text = layout.token_at(span[0]), layout.text(span)
+    if token.type in ("date", "time", "mark") and span[-1] < token.stop:
+        return token.type
+    return "code" if 3 * sum(map(str.isdecimal, text)) >= len(text) else "words"
+
 
 def learn_habits(keys: Sequence[Key], examples: Sequence[Example]) -> Habits:
-    texts, marked = defaultdict(list), 0
+    texts, sorts, marked = defaultdict(list), defaultdict(set), 0
     overlapping: set[frozenset[str]] = set()
     for example in examples:
         owners = defaultdict(set)
         for mark in example.marks:
             texts[mark.key].append(example.layout.text(mark.span))
+            sorts[mark.key].add(_sort(example.layout, mark.span))
             for piece in mark.span:
                 owners[piece].add(mark.key)
         # A value's first piece, and not just any: rough boxes often catch a neighbour's edge.
@@ -53,6 +69,7 @@ def learn_habits(keys: Sequence[Key], examples: Sequence[Example]) -> Habits:
         marked / max(sum(len(example.layout) for example in examples), 1),
         frozenset(overlapping),
         dict(texts),
+        dict(sorts),
         frozenset(expected),
         {
             key.table: table_habits([other for other in columns if other.table == key.table], examples)

@@ -1,9 +1,11 @@
 """Assembles a table's cells into rows, dropping strays and keeping doubtful cells that complete a row."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, permutations
+from itertools import accumulate, groupby, permutations
+from statistics import median
 
 from core.extraction.found import Found
 from core.layout.layout import Layout, Span
@@ -58,11 +60,50 @@ def assemble_rows(
         _, stop, row = best[stop]
         rows += [row] if row else []
     names = list(table.fill)
+    taken = taken | {piece for row in rows for cell in row for piece in cell.span}
     return [
-        replace(cell, row=number)
-        for number, row in enumerate(reversed(rows))
+        replace(_centred(layout, cell, row, taken), row=number)
+        for number, row in enumerate(_without_running_totals(layout, rows[::-1], table))
         for cell in sorted(row, key=lambda cell: names.index(cell.key.name))
     ]
+
+
+def _without_running_totals(layout: Layout, rows: Sequence[list[Found]], table: TableHabits) -> Iterator[list[Found]]:
+    """Leaves out subtotals and carried-forward lines: rows with cells missing, whose amount is the sum of those above."""
+    usual = {name for name, fill in table.fill.items() if fill > 0.9}
+    above: dict[str, list[int]] = defaultdict(list)
+    for row in rows:
+        # One column has one number of decimals, so its digits add up whatever the style.
+        digits = {c.key.name: re.sub(r"\D", "", layout.text(c.span)) for c in row if c.key.kind == "amount"}
+        amounts = {name: int(number) for name, number in digits.items() if number}
+        sums_up = any(
+            amount in list(accumulate(reversed(above[name])))[1:] or (amount and amount == sum(above[name]))
+            for name, amount in amounts.items()
+        )
+        if not sums_up or usual <= {cell.key.name for cell in row}:
+            for name, amount in amounts.items():
+                above[name].append(amount)
+            yield row
+
+
+def _centred(layout: Layout, cell: Found, row: Sequence[Found], taken: set[int]) -> Found:
+    """Text that runs on below its row's figures may run as far above them, if the figures are centred beside it."""
+    figures = [_middle(layout, other.span[0]) for other in row if other.key.kind != "text"]
+    if cell.key.kind != "text" or not figures:
+        return cell
+    height, span, own = float(layout.heights[cell.span[0]]), cell.span, layout.segment_of[cell.span[0]]
+    top = 2 * median(figures) - _middle(layout, span[-1])
+    for segment in reversed(layout.segments[max(0, own - 20) : own]):
+        if _middle(layout, span[0]) < top + height / 3:
+            return replace(cell, span=span)
+        flush = abs(layout.boxes[segment.start, 0] - layout.boxes[span[0], 0]) < height / 2
+        if (
+            flush
+            and taken.isdisjoint(segment)
+            and 0 < _middle(layout, span[0]) - _middle(layout, segment.start) < 1.3 * height
+        ):
+            span = (*segment, *span)
+    return cell
 
 
 def _row(

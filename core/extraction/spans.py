@@ -16,10 +16,14 @@ from core.extraction.rows import assemble_rows
 from core.layout.layout import Layout
 
 _CANDIDATES = 5
-_FAINTEST = -4.0  # log-odds below which a start is not worth following
+# Fit weighs a blank field like a filled one, but a field that every sample has is seldom blank.
+_BENEFIT = 3.0
+_FAINTEST = -4.5  # log-odds below which a start is not worth following
 
 
-def find_values(fitted: Fitted, habits: Habits, layout: Layout, states: Mapping[int, Tensor]) -> list[Found]:
+def find_values(
+    fitted: Fitted, habits: Habits, layout: Layout, states: Mapping[int, Tensor] | None = None
+) -> list[Found]:
     """Fields in the order of their keys, then each table's cells, row by row."""
     if not len(layout) or not fitted.keys:
         return []
@@ -31,11 +35,12 @@ def find_values(fitted: Fitted, habits: Habits, layout: Layout, states: Mapping[
     for index, key in enumerate(fitted.keys):
         ranked = np.argsort(-scores[index], kind="stable")[: _CANDIDATES if key.repeats == "one" else None]
         starts += [(index, piece) for piece in ranked[scores[index, ranked] > _FAINTEST].tolist()]
-    candidates = [
-        Found(fitted.keys[path.key], path.span, float(scores[path.key, path.span[0]]), path.certainty)
-        for path in pointer.follow(starts)
-    ]
-    chosen = _share_out(sorted(candidates, key=lambda found: -found.score), habits)
+    candidates = []
+    for path in pointer.follow(starts):
+        key = fitted.keys[path.key]
+        score = scores[path.key, path.span[0]] - familiarity * habits.oddness(key, layout, path.span)
+        candidates.append(Found(key, path.span, float(score), path.certainty))
+    chosen = _share_out(sorted(candidates, key=lambda found: -found.score), habits, familiarity)
     fields = [found for found in chosen if found.key.repeats != "column"]
     fields.sort(key=lambda found: (fitted.keys.index(found.key), found.span[0]))
     taken = {piece for found in fields for piece in found.span}
@@ -46,7 +51,7 @@ def find_values(fitted: Fitted, habits: Habits, layout: Layout, states: Mapping[
     return fields + cells
 
 
-def _share_out(ranked: list[Found], habits: Habits) -> list[Found]:
+def _share_out(ranked: list[Found], habits: Habits, familiarity: float) -> list[Found]:
     """Doubtful cells are kept, since their rows may yet vouch for them."""
     owners: dict[int, list[str]] = defaultdict(list)
     chosen: list[Found] = []
@@ -61,7 +66,7 @@ def _share_out(ranked: list[Found], habits: Habits) -> list[Found]:
         if name in answered:
             first = chosen[answered[name]]
             chosen[answered[name]] = replace(first, rivals=(*first.rivals, found))
-        elif found.score > 0 or found.key.repeats == "column":
+        elif found.key.repeats == "column" or found.score > -_BENEFIT * familiarity * (name in habits.expected):
             if found.key.repeats == "one":
                 answered[name] = len(chosen)
             chosen.append(replace(found, span=span))

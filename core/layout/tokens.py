@@ -32,7 +32,7 @@ _AMOUNT = rf"\({_PRICED}\)(?: ?[$c])?|[$c] ?\({_NUMERAL}\)|{_PRICED}(?:-(?![^ ])
 # A dash that follows other print is a hyphen, not a minus.
 _FIGURE = re.compile(rf"(?P<date>{_DATE})|(?P<time>{_TIME})|(?:(?<![^ :=])|(?!-))(?:{_AMOUNT})")
 _DOTTED_DATE = re.compile(r"\d{1,2}\.\d{1,2}\.(?:\d\d){1,2}|\d{4}\.\d\d\.\d\d")
-_BREAKS = frozenset(":#=：")
+_DECIMAL = re.compile(r"\d+[.,'’]\d+|[1-9]\d{0,2}(?:[.,'’]\d{2,3})+[.,'’]\d+")
 
 
 def tokenise(pieces: Sequence[Piece], segment: range) -> Iterator[Token]:
@@ -49,10 +49,10 @@ def tokenise(pieces: Sequence[Piece], segment: range) -> Iterator[Token]:
         start, stop = owners[match.start()], owners[match.end() - 1] + 1
         type_ = _figure_type(match, letters)
         if type_:
-            yield from _words(pieces, done, start)
+            yield from _words(pieces, segment, done, start)
             yield Token(start, stop, type_)
             done = stop
-    yield from _words(pieces, done, segment.stop)
+    yield from _words(pieces, segment, done, segment.stop)
 
 
 def _figure_type(match: re.Match[str], letters: str) -> TokenType | None:
@@ -60,6 +60,8 @@ def _figure_type(match: re.Match[str], letters: str) -> TokenType | None:
         return "date"
     if match["time"]:
         return "time"
+    if re.match(r"[-/][dtynfTE]", letters[match.end() :]) and "$" not in match.group():
+        return None
     if re.search(r"[fTE$_]|[.,]-|c[ .]| c", match.group()):
         return "amount"
     before, after = letters[: match.start()][-1:], letters[match.end() :][:1]
@@ -84,6 +86,8 @@ def _letter(text: str) -> str:
     if text[0].isdecimal():
         if _DOTTED_DATE.fullmatch(text):
             return "D"
+        if not _DECIMAL.fullmatch(text):
+            return "x"
         return "T" if re.fullmatch(r"\d{3}[.,]\d+", text) else "E" if re.fullmatch(r"\d\d?,\d{4}", text) else "f"
     folded = text.casefold()
     if folded in month_names():
@@ -95,12 +99,24 @@ def _letter(text: str) -> str:
     return {"−": "-", "–": "-", "#": "=", "：": ":"}.get(text, text if text in set("-+/.,:()%=") else "x")
 
 
-def _words(pieces: Sequence[Piece], start: int, stop: int) -> Iterator[Token]:
+def _words(pieces: Sequence[Piece], segment: range, start: int, stop: int) -> Iterator[Token]:
+    """The tokens between two figures. Colons stand alone, as do marks that join a word to a figure."""
+
+    def stands_alone(index: int) -> bool:
+        text = pieces[index].text
+        opens = index == segment.start or pieces[index - 1].word != pieces[index].word
+        joins = (index == stop - 1 < segment[-1] and pieces[stop].word == pieces[index].word) or (
+            index == first and not opens
+        )
+        return text in ":#：" or (text == "=" and not opens) or (joins and not text[0].isalnum())
+
+    first = start
     for index in range(start + 1, stop + 1):
         if (
             index == stop
             or pieces[index].word != pieces[index - 1].word
-            or not _BREAKS.isdisjoint((pieces[index].text, pieces[index - 1].text))
+            or stands_alone(index)
+            or stands_alone(index - 1)
         ):
             yield Token(start, index, _word_type("".join(piece.text for piece in pieces[start:index])))
             start = index

@@ -1,6 +1,7 @@
 """What the rest of the program asks of a file."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
@@ -16,14 +17,13 @@ SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff",
 def read_document(path: Path, ocr: OcrEngine = DEFAULT_OCR) -> Document:
     """Every page's words. Raises UnreadableFile or ModelUnavailable."""
     digest = file_digest(path)
-    if document := cache.load(digest, ocr):
-        return document
-    from core.reading.pages import read_pages  # brings in OpenCV, which a cached reading does without
+    if not (document := cache.load(digest, ocr)):
+        from core.reading.pages import read_pages  # brings in OpenCV, which a cached reading does without
 
-    with open_source(path) as source:
-        document = Document(tuple(read_pages(source, ocr)))
-    cache.store(digest, ocr, document)
-    return document
+        with open_source(path) as source:
+            document = Document(tuple(read_pages(source, ocr)))
+        cache.store(digest, ocr, document)
+    return replace(document, file=str(path))
 
 
 def file_digest(path: Path) -> str:

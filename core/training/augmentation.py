@@ -7,6 +7,9 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from core.document import TICKED, UNTICKED, Box
 from core.layout.layout import Layout
 from core.layout.pieces import Piece
@@ -26,7 +29,8 @@ def vary(
     The keys in `blank` are left empty. Those in `constant` keep their text.
     """
     layout = example.layout
-    gone = _blanked(example, blank, random) | _dropped_rows(example, random)
+    gone, rises = _blanked(example, blank, random)
+    gone |= _dropped_rows(example, random)
     texts = [piece.text for piece in layout.pieces]
     for mark in example.marks:
         if mark.key not in constant and random.random() < 0.7:
@@ -40,8 +44,8 @@ def vary(
     gone |= _shortened(example, constant, random)
 
     kept = [index for index in range(len(layout)) if index not in gone]
-    drops = _line_drops(layout, random)
-    pieces = [_moved(layout.pieces[index], texts[index], drops[layout.line_of[index]]) for index in kept]
+    drops = (np.array(_line_drops(layout, random))[layout.line_of] - rises).tolist()
+    pieces = [_moved(layout.pieces[index], texts[index], drops[index]) for index in kept]
     varied = Layout(layout.document, pieces)
     origins = [kept[position] for position in varied.order]
     new_index = {origin: index for index, origin in enumerate(origins)}
@@ -65,17 +69,25 @@ def variants(examples: Sequence[Example], count: int, random: Random) -> list[li
     return copies
 
 
-def _blanked(example: Example, keys: Sequence[str], random: Random) -> set[int]:
-    layout, gone = example.layout, set[int]()
-    for mark in example.marks:
-        if mark.key in keys:
-            gone.update(mark.span)
+def _blanked(example: Example, keys: Sequence[str], random: Random) -> tuple[set[int], NDArray[np.floating]]:
+    """The pieces that go, and how far each other piece rises to close a gap."""
+    layout, boxes = example.layout, example.layout.boxes
+    gone, rises = set[int](), np.zeros(len(layout))
     marked = {index for mark in example.marks for index in mark.span}
-    for index in sorted(gone):
-        line = layout.lines[layout.line_of[index]]
-        if index == line[-1] and marked.intersection(line) <= gone and random.random() < 0.3:
-            gone.update(line)  # its caption goes too
-    return gone
+    for first, *rest in (mark.span for mark in example.marks if mark.key in keys):
+        gone.update((first, *rest))
+        line, last = layout.lines[layout.line_of[first]], max((first, *rest))
+        entry = range(layout.segments[layout.segment_of[max(first - 1, line.start)]].start, last + 1)
+        if last in line and marked.intersection(entry) <= gone and random.random() < 0.5:
+            # Its caption goes too, and the entries under it move up into its place.
+            gone.update(entry)
+            later = np.arange(line.stop, layout.pages[layout.pieces[first].page].stop)
+            spans = layout.segment_boxes[layout.segment_of[later]]
+            under = later[(spans[:, 2] > boxes[entry.start, 0]) & (spans[:, 0] < boxes[last, 2])]
+            tops = np.append(boxes[first, 1], boxes[under, 1])
+            block = under[np.maximum.accumulate(np.diff(tops)) < 2.5 * layout.heights[first]]
+            rises[block] += boxes[block[:1], 1].sum() - boxes[first, 1]
+    return gone, rises
 
 
 def _dropped_rows(example: Example, random: Random) -> set[int]:

@@ -1,6 +1,7 @@
 """Fits the part of each key's V that lies over the context features. The problem is convex, and solved key by key."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from core.layout.neighbours import NOTHING
 from core.schema import Key, Matcher
 from core.training.examples import Example
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 
 
 class Trust(NamedTuple):
@@ -27,7 +28,7 @@ class Trust(NamedTuple):
 
 _TRUST = {
     "edge": Trust(1.5, 1.5, 1.5, "never"),
-    "type": Trust(1.0, 1.5, 1.2, "own"),
+    "type": Trust(0.6, 1.5, 1.2, "own"),
     "shape": Trust(0.7, 0.5, 0.5, "own"),
     "text": Trust(0.5, 0.0, 0.2, "value"),
     "rest": Trust(0.7, 0.3, 0.3, "value"),
@@ -61,7 +62,9 @@ _FAILURE = {"never": 0.0, "own": 0.1, "caption": 0.15, "across": 0.15, "value": 
 _USUAL_FAILURE = 0.3
 _POSITIVES = 160
 _NEGATIVES = 700
-_PENALTY = 0.004
+_LIKENESS = 30.0  # the score that a piece just like the values starts with
+_FLOOR = 0.5
+_PENALTY = 0.03
 _STEP_PENALTY = 0.02
 
 
@@ -78,15 +81,17 @@ def fit_starts(
     width = len(trust)
     starts = [[span[0] for span in example.spans(key)] for example in examples]
     positives = sparse.vstack([context.rows(own, width) for context, own in zip(contexts, starts, strict=True)]).tocsr()
-    # Only the pieces most like the values can be mistaken for them, so the rest are left out.
+    # Only the pieces most like the values can be mistaken for them, so few of the rest are needed.
+    random = np.random.default_rng(seed)
     typical = (positives.sum(axis=0) * trust**2).astype(np.float32)
     negatives = []
     for example, context, own in zip(examples, contexts, starts, strict=True):
         rivals = np.setdiff1d(np.flatnonzero(example.known(key)), own)
         alike = np.argsort(-context.scores(typical)[rivals], kind="stable")
-        negatives.append(context.rows(rivals[alike[: max(_NEGATIVES // len(examples), 12)]], width))
+        count = max(_NEGATIVES // len(examples), 12)
+        others = random.permutation(alike[count:])[: count // 3]
+        negatives.append(context.rows(rivals[[*alike[:count], *others]], width))
 
-    random = np.random.default_rng(seed)
     draws = np.resize(random.permutation(positives.shape[0]), max(_POSITIVES, positives.shape[0]))
     rows = sparse.vstack([_spoiled(positives[draws], family, random), *negatives]).tocsr()
     used = np.intersect1d(rows.indices, np.flatnonzero(trust))
@@ -94,10 +99,15 @@ def fit_starts(
     positive_in = np.repeat(np.arange(len(examples)), [len(own) for own in starts])[draws]
     negative_in = np.repeat(np.arange(len(examples)), [block.shape[0] for block in negatives])
 
+    # Whatever the values have counts in a piece's favour from the start, and never against it.
+    likeness = (positives.mean(axis=0) * trust)[used]
+    start = _LIKENESS * likeness / np.square(likeness).sum()
+    floor = np.where(likeness > 0, _FLOOR * start, -np.inf)
     fitted = {}
     for matcher in matchers:
         loss = _pointer_loss if matcher == "sequential" else _tag_loss
-        solution, bias = _solve(rows, lambda s, loss=loss: loss(s, positive_in, negative_in, len(examples)), _PENALTY)  # type: ignore[misc]
+        placed = partial(loss, positive_in=positive_in, negative_in=negative_in, documents=len(examples))
+        solution, bias = _solve(rows, placed, _PENALTY, start, floor, -0.6 * _LIKENESS)
         weights = np.zeros(width, np.float32)
         weights[used] = solution * trust[used]
         fitted[matcher] = weights, bias
@@ -132,7 +142,7 @@ def fit_steps(key: Key, examples: Sequence[Example]) -> dict[str, float]:
         return -log_p[chosen > 0].sum() / len(values), (np.exp(log_p) - chosen)[:, :STOP].ravel() / len(values)
 
     matrix = sparse.csr_array((value, (row, column)), (len(offsets), len(columns)))
-    changes, _ = _solve(matrix, loss, _STEP_PENALTY, bias=False)
+    changes, _ = _solve(matrix, loss, _STEP_PENALTY, np.zeros(len(columns)), np.full(len(columns), -np.inf))
     for name, change in zip(columns, changes.tolist(), strict=True):
         if abs(change) > 0.005:
             weights[name] = round(weights.get(name, 0.0) + change, 3)
@@ -185,18 +195,25 @@ def _tag_loss(
 
 
 def _solve(
-    rows: sparse.csr_array, loss: Callable[[Floats], tuple[float, Floats]], penalty: float, bias: bool = True
+    rows: sparse.csr_array,
+    loss: Callable[[Floats], tuple[float, Floats]],
+    penalty: float,
+    start: Floats,
+    floor: Floats,
+    bias: float | None = None,
 ) -> tuple[Floats, float]:
-    """The weights and bias that minimise `loss` of the rows' scores plus an L2 penalty."""
+    """The weights above `floor`, and the bias if there is one, that minimise `loss` while staying near `start`."""
     transposed = rows.T.tocsr()
-    reach = 3.0 * bias  # the bias is a feature this large, and so hardly penalised
+    reach = 0.0 if bias is None else 3.0  # the bias is a feature this large, and so hardly penalised
+    origin = np.append(start, bias / reach if bias else 0)
 
     def objective(solution: Floats) -> tuple[float, Floats]:
         value, slope = loss(rows @ solution[:-1] + reach * solution[-1])
-        gradient = np.append(transposed @ slope, reach * slope.sum()) + penalty * solution
-        return value + penalty * np.square(solution).sum() / 2, gradient
+        # The floor is a steep penalty, since SciPy's bounds take longer to set up than this takes to solve.
+        moved, sunk = solution - origin, np.append(np.minimum(solution[:-1] - floor, 0), 0)
+        gradient = np.append(transposed @ slope, reach * slope.sum()) + penalty * (moved + 20 * sunk)
+        return value + penalty * (moved @ moved + 20 * sunk @ sunk) / 2, gradient
 
-    start = np.zeros(rows.shape[1] + 1)
-    options = {"maxiter": 50, "maxcor": 6, "ftol": 1e-4}
-    solution = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
+    options = {"maxiter": 40, "maxcor": 6, "ftol": 1e-3}
+    solution = optimize.minimize(objective, origin, jac=True, method="L-BFGS-B", options=options).x
     return solution[:-1], float(reach * solution[-1])

@@ -1,7 +1,7 @@
 """The pages that pre-training learns from, and the lessons made of them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -27,7 +27,6 @@ from core.training.synthetic import Field, generate
 
 NAMED_KEYS = "named keys"
 _WORDS = range(5, 513)  # as in the paper, emptier and fuller pages are passed over
-_NAMES_A_ROLE = 120
 _PAGES_AT_ONCE = 32
 
 
@@ -57,12 +56,9 @@ class Corpus:
             for (document, fields), layout, own in zip(batch, layouts, states, strict=True):
                 self.entries.append(Entry(document, own[np.argsort(layout.order)], fields))
 
-        self._names: dict[str, dict[str, None]] = defaultdict(dict)
-        for role, name in ((f.role, name) for m in made for f in m.fields for name in (f.key.name, *f.names[:1])):
-            if len(self._names[role]) < _NAMES_A_ROLE:
-                self._names[role][name] = None
         progress("Encoding names", None)
-        texts = [*INSTRUCTIONS, *dict.fromkeys(name for names in self._names.values() for name in names)]
+        names = {name for entry in self.entries for own in entry.fields for name in (own.key.name, *own.names)}
+        texts = [*INSTRUCTIONS, *sorted(names)]
         self._words = dict(zip(texts, encoder.name_states(texts), strict=True))
 
     def lesson(self, entry: Entry, tasks: Sequence[str], random: Random) -> Lesson:
@@ -83,8 +79,7 @@ class Corpus:
         untyped = random.random() < 0.4  # people often leave every field's kind as text
         prompts = []
         for own in entry.fields:
-            names = [name for name in (own.key.name, *own.names) if name in self._words]
-            name = random.choice(names or list(self._names[own.role]))
+            name = random.choice((own.key.name, *own.names))
             prompts.append(Prompt(self._words[name], "text" if untyped else own.key.kind, own.key.repeats, captioned))
         return Lesson(sheet, entry.states[order], prompts, right)
 
@@ -99,14 +94,13 @@ def _pages_in(folders: Sequence[Path], encoder: Encoder, progress: Progress) -> 
 def _documents_in(folders: Sequence[Path], progress: Progress) -> Iterator[Document]:
     for folder in folders:
         for listing in sorted([*folder.rglob("*.jsonl"), *folder.rglob("*.jsonl.gz")]):
-            yield from (document for _, document in read_given_documents(listing))
+            with suppress(UnreadableFile):  # such as a LABELS file, whose documents are found beside it
+                yield from (document for _, document in read_given_documents(listing))
         paths = find_documents([folder])
         for done, path in enumerate(paths):
             progress("Reading documents", done / len(paths))
-            try:
+            with suppress(UnreadableFile):  # one page more or less makes no difference here
                 yield read_document(path)
-            except UnreadableFile:
-                continue  # one page more or less makes no difference here
 
 
 def _layout(document: Document, grouped: bool, regrouped: dict[int, int | None] | None = None) -> Layout:

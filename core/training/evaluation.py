@@ -79,3 +79,8 @@ def mistakes(fitted: Fitted, habits: Habits, example: Example, states: Mapping[i
     found = find_values(fitted, habits, example.layout, states)
     pointed = {(value.key.name, value.span) for value in found if known[value.key][value.span[0]]}
     return len(pointed ^ {(mark.key, mark.span) for mark in example.marks})
+
+
+def _plain(meaning: str) -> str:
+    """Spacing and case are not worth marking a value wrong for."""
+    return "".join(meaning.casefold().split())

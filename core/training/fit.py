@@ -119,9 +119,7 @@ def _fit(
     model, starting_weights = starting_model(encoder, settings)
     names, weights = encoder.name_states([key.name for key in keys]), key_weights(keys, examples)
     prompts = key_prompts(keys, names, captioned=False)
-    lessons = [
-        lesson for pair in zip(examples, states, strict=True) for lesson in page_lessons(keys, *pair, prompts).values()
-    ]
+    lessons = [lesson for pair in zip(examples, states, strict=True) for lesson in page_lessons(keys, *pair, prompts)]
     captioned = _takes_in_captions(model, lessons, weights)
     lessons = [_asking(lesson, captioned) for lesson in lessons]
     tune(

@@ -35,10 +35,15 @@ def optimiser_for(groups: Iterable[tuple[Iterable[nn.Parameter], float]], decay:
     return torch.optim.AdamW(rated, weight_decay=decay, betas=(0.9, 0.98), fused=True)
 
 
-def descend(optimiser: torch.optim.Optimizer, step: int, steps: int) -> None:
+def descend(
+    optimiser: torch.optim.Optimizer, step: int, steps: int, scaler: torch.amp.GradScaler | None = None
+) -> None:
     """Applies the gradients gathered so far, at a rate that warms up and then falls linearly."""
     for group in optimiser.param_groups:
         group["lr"] = group["peak"] * min((step + 1) / (0.03 * steps + 2), 1 - step / steps)
+    scaler = scaler or torch.amp.GradScaler(enabled=False)
+    scaler.unscale_(optimiser)
     nn.utils.clip_grad_norm_([p for group in optimiser.param_groups for p in group["params"]], 1.0)
-    optimiser.step()
+    scaler.step(optimiser)
+    scaler.update()
     optimiser.zero_grad()

@@ -25,13 +25,15 @@ _UNSEEN_WEIGHT = 0.05
 
 def page_lessons(
     keys: Sequence[Key], example: Example, states: Mapping[int, Tensor], prompts: Sequence[Prompt]
-) -> dict[int, Lesson]:
+) -> list[Lesson]:
+    """One for each page in `states`."""
     layout = example.layout
     spans, known = [example.spans(key) for key in keys], np.stack([example.known(key) for key in keys])
-    return {
-        page: Lesson(sheet, states[page], prompts, answers(layout, sheet.pieces, spans, known[:, sheet.pieces]))
+    return [
+        Lesson(sheet, states[page], prompts, answers(layout, sheet.pieces, spans, known[:, sheet.pieces]))
         for page, sheet in sheets(layout).items()
-    }
+        if page in states
+    ]
 
 
 def key_weights(keys: Sequence[Key], examples: Sequence[Example]) -> Tensor:

@@ -1,0 +1,85 @@
+"""Catches OCR slips: a value that departs from its field's form is read again, more carefully."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rapidfuzz.distance import Levenshtein
+
+from core.extraction.parsing import Style, parse
+from core.layout.layout import Layout, Span
+from core.layout.wording import shape
+from core.schema import Key, OcrEngine
+
+# What a character may have been mistaken for, by the class that was expected in its place.
+_LOOKALIKES = {
+    "9": dict(zip("OoDQUIil|!ZzSsGbTB", "000001111122556678", strict=True)),
+    "A": dict(zip("012568", "OIZSGB", strict=True)),
+    "/": dict.fromkeys("17Il|", "/"),
+    ".": dict.fromkeys(",:'-", "."),
+    ":": dict.fromkeys(".;", ":"),
+}
+
+
+@dataclass(frozen=True)
+class Form:
+    """How a key's values look in the samples."""
+
+    key: Key
+    style: Style
+    texts: Sequence[str]
+
+    @property
+    def _codes(self) -> set[str]:
+        """The shapes of its values, if they are codes such as INV-17 and not free text."""
+        is_code = all(" " not in text and sum(map(str.isdecimal, text)) > 2 for text in self.texts)
+        return {shape(text) for text in self.texts} if is_code or self.key.kind == "date" else set()
+
+    def fits(self, text: str) -> bool:
+        if self.key.kind == "text":
+            # A code of a new length is a new code. One of a known length with a letter among its digits is a slip.
+            return (
+                not any(self._mended(text, wanted) not in (None, text) for wanted in self._codes)
+                or shape(text) in self._codes
+            )
+        if parse(text, self.key.kind, self.style).value is None:
+            return False
+        cents = self.key.kind == "amount" and self.texts and all(map(_has_cents, self.texts))
+        return not cents or _has_cents(text)
+
+    def guesses(self, text: str) -> Iterator[str]:
+        """The text with lookalike characters swapped so that it has a sample's shape."""
+        shapes = self._codes
+        if self.key.kind in ("amount", "number"):
+            shapes = {re.sub(r"[^.,-]", "9", text)} if 3 * sum(map(str.isdecimal, text)) > len(text) else set()
+        return (mended for wanted in sorted(shapes) if (mended := self._mended(text, wanted)))
+
+    @staticmethod
+    def _mended(text: str, wanted: str) -> str | None:
+        if len(text) != len(wanted):
+            return None
+        mended = [
+            c if shape(c) == kind else _LOOKALIKES.get(kind, {}).get(c, "")
+            for c, kind in zip(text, wanted, strict=True)
+        ]
+        return "".join(mended) if all(mended) else None
+
+
+def second_look(layout: Layout, span: Span, form: Form, ocr: OcrEngine) -> str | None:
+    """A reading of the span that fits the form, or None."""
+    from core.reading.closeup import reread  # brings in OpenCV, which most documents never need
+
+    text, number = layout.text(span), layout.pieces[span[0]].page
+    document, boxes = layout.document, layout.upright_boxes(span)
+    readings = []
+    if document.file and len(boxes) == 1:
+        readings = [
+            reading for reading, _ in reread(Path(document.file), number, document.pages[number], boxes[0], ocr)
+        ]
+    near = [reading for reading in readings if Levenshtein.distance(reading, text) <= 1 + len(text) // 5]
+    return next(filter(form.fits, (*near, *form.guesses(text))), None)
+
+
+def _has_cents(text: str) -> bool:
+    return bool(re.search(r"[.,](\d\d|-)", text))

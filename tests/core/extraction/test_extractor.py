@@ -1,0 +1,152 @@
+from dataclasses import replace
+
+import pytest
+from invoices import DATE, ORDER, TOTAL, make_invoice
+from pages import box_of, expected, found, invoice_sample, typed, typed_sample
+
+from core.document import Box, Document, Page
+from core.extraction.extractor import Extractor
+from core.reading.files import read_document
+from core.schema import Key, Label, Settings
+from core.training.fit import fit
+
+
+@pytest.fixture(scope="module")
+def extractor(tmp_path_factory):
+    invoice = make_invoice(tmp_path_factory.mktemp("extractor") / "sample.pdf", 1, rows=5)
+    return Extractor(fit(invoice.keys, [invoice_sample(invoice)], Settings()))
+
+
+def extract(extractor, invoice):
+    return extractor.extract(read_document(invoice.path), "")
+
+
+def flagged(result):
+    return {value.key: value.flags for value in result.values if value.flags}
+
+
+@pytest.mark.parametrize(("name", "rows"), [("one-row.pdf", 1), ("three-pages.pdf", 40), ("scan.jpg", 4)])
+def test_every_value_is_right_and_lies_on_its_words(extractor, tmp_path, name, rows):
+    invoice = make_invoice(tmp_path / name, 6, rows=rows)
+    result = extract(extractor, invoice)
+    assert found(result) == expected(invoice)
+    places = {(value.key, value.row): value for value in result.values}
+    for label in invoice.labels:
+        value = places[label.key, label.row]
+        assert value.page == label.page
+        assert all(a.overlaps(b) for a, b in zip(value.boxes, label.boxes, strict=True))
+
+
+def test_a_blank_field_stays_empty(extractor, tmp_path):
+    invoice = make_invoice(tmp_path / "blank.pdf", 3, blank=[ORDER])
+    result = extract(extractor, invoice)
+    assert found(result) == expected(invoice)
+    assert flagged(result) == {ORDER: ("Not found",)}
+
+
+def test_a_wrong_total_is_flagged_and_not_changed(extractor, tmp_path):
+    invoice = make_invoice(tmp_path / "wrong.pdf", 3, wrong_total=True)
+    result = extract(extractor, invoice)
+    assert (result.status, found(result)) == ("review", expected(invoice))
+    assert list(flagged(result)) == [TOTAL]
+
+
+def test_another_layout_and_a_blank_page_go_to_review(extractor, tmp_path):
+    other = extract(extractor, make_invoice(tmp_path / "other.pdf", 3, layout="nordlicht"))
+    blank = extractor.extract(Document((Page(600, 800),)), "")
+    assert (other.status, blank.status) == ("review", "review")
+    assert "does not look like" in other.message
+
+
+def test_an_ocr_slip_is_read_again_and_shown(extractor, tmp_path):
+    invoice = make_invoice(tmp_path / "scan.png", 6)
+    document = read_document(invoice.path)
+    (page,), total = document.pages, invoice.values[TOTAL, None]
+    slip = total.text.replace(".", "")
+    words = tuple(replace(word, text=slip, starts=()) if word.text == total.text else word for word in page.words)
+    result = extractor.extract(replace(document, pages=(replace(page, words=words),)), "")
+    (value,) = (value for value in result.values if value.key == TOTAL)
+    assert (value.text, value.value) == (slip, total.value)
+    assert total.text in value.flags[0]
+
+
+def test_print_that_could_not_be_read_is_not_passed_over(extractor, tmp_path):
+    invoice = make_invoice(tmp_path / "a.pdf", 3)
+    (page,), (date,) = read_document(invoice.path).pages, (label for label in invoice.labels if label.key == DATE)
+    beside = Box(date.boxes[0].x1 + 2, date.boxes[0].y0, date.boxes[0].x1 + 30, date.boxes[0].y1)
+    result = extractor.extract(Document((replace(page, unread=(beside,)),)), "")
+    assert (result.status, list(flagged(result))) == ("review", [DATE])
+
+
+HEAD = """\
+Harbour Supplies Limited, wholesale stationers
+Quay Parade, Bristol, telephone orders welcome
+
+{}
+
+Description                  Quantity     Price     Amount
+"""
+FOOT = "\nPayment within thirty days please, thank you for your custom"
+ENTRIES = "Invoice:    RE-4711\nOrder:      B-6397\nDelivered:  23.08.2026\nCustomer:   47894"
+ROWS = """
+Copy paper, white                   4      8.50      34.00
+
+Filing cabinet with lock,           2    120.00     240.00
+delivered and assembled
+
+Desk lamp                           3     20.00      60.00
+"""
+COLUMNS = [Key("what", repeats="column"), Key("count", "number", "column")]
+COLUMNS += [Key("price", "amount", "column"), Key("sum", "amount", "column")]
+
+
+@pytest.fixture(scope="module")
+def typed_extractor():
+    page = HEAD.format(ENTRIES) + ROWS + FOOT
+    sample = typed_sample(page, {"invoice": "RE-4711", "order": "B-6397"})
+    cells = [
+        ("Copy paper, white|", " 4 ", " 8.50", "34.00"),
+        ("Filing cabinet with lock,|delivered and assembled", " 2 ", "120.00", "240.00"),
+        ("Desk lamp", " 3 ", " 20.00", "60.00"),
+    ]
+    labels = [
+        Label(key.name, 0, tuple(box_of(page, line) for line in text.split("|") if line), row)
+        for row, texts in enumerate(cells)
+        for key, text in zip(COLUMNS, texts, strict=True)
+    ]
+    sample = replace(sample, labels=(*sample.labels, *labels))
+    return Extractor(fit([Key("invoice"), Key("order"), *COLUMNS], [sample], Settings()))
+
+
+@pytest.mark.parametrize(
+    ("entries", "wanted"),
+    [
+        ("Invoice:    RE-12\nDelivered:  15.08.2026\nCustomer:   54727", {"invoice": "RE-12"}),
+        (ENTRIES.replace("RE-4711", "RE-12/18.02.2026"), {"invoice": "RE-12", "order": "B-6397"}),
+    ],
+    ids=["the next entry moves up into a missing one's place", "a date is glued to the number"],
+)
+def test_a_date_is_not_taken_for_a_number(typed_extractor, entries, wanted):
+    values = found(typed_extractor.extract(typed(HEAD.format(entries) + ROWS + FOOT), ""))
+    assert {key: value for (key, row), value in values.items() if row is None} == wanted
+
+
+def descriptions(extractor, *pages):
+    return [value.text for value in extractor.extract(typed(*pages), "").values if value.key == "what"]
+
+
+def test_a_sum_carried_forward_is_not_an_item(typed_extractor):
+    carried = "\nCarried forward                                     334.00\n"
+    last = "\n=3+4 set                            1      5.00       5.00\n"
+    pages = HEAD.format(ENTRIES) + ROWS + carried, HEAD.format("") + carried + last + FOOT
+    assert descriptions(typed_extractor, *pages)[2:] == ["Desk lamp", "=3+4 set"]
+
+
+def test_figures_may_be_centred_beside_their_description(typed_extractor):
+    centred = """
+Oak table, oiled and
+sanded, with eight chairs           1    900.00     900.00
+and cushions
+"""
+    wanted = "Oak table, oiled and sanded, with eight chairs and cushions"
+    assert descriptions(typed_extractor, HEAD.format(ENTRIES) + ROWS + centred + FOOT)[2:] == ["Desk lamp", wanted]
