@@ -57,10 +57,11 @@ class Clerk:
         self.app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def activate(self):
+        self.app.processEvents()
         self.window.activateWindow()
         self.wait(self.window.isActiveWindow)
 
-    def wait(self, condition, seconds=300):
+    def wait(self, condition, seconds=120):
         deadline = time.monotonic() + seconds
         while True:
             self.app.processEvents()
@@ -108,7 +109,7 @@ class Clerk:
         QTest.keyClick(box, Qt.Key.Key_Delete)
         QTest.keyClicks(box, text)
         QTest.keyClick(QApplication.activePopupWidget() or box, Qt.Key.Key_Return)
-        self.app.processEvents()
+        self.activate()  # with no window manager, nothing else does once a popup or dialog has closed
 
     def go_to(self, step):
         self.click(self.view.steps[step])
@@ -117,7 +118,7 @@ class Clerk:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path) for path in paths])
         arguments = (Qt.DropAction.CopyAction, data, LEFT, NO_KEY)
-        self.app.sendEvent(self.window, QDragEnterEvent(QPoint(600, 300), *arguments))
+        self.app.sendEvent(self.window, QDragEnterEvent(QPointF(600, 300), *arguments))
         self.app.sendEvent(self.window, QDropEvent(QPointF(600, 300), *arguments))
 
     def start_template(self, name, *samples):
@@ -174,5 +175,4 @@ class Clerk:
         self.click(self.view.export.export_button)
         self.type(str(path), self.window.findChild(QFileDialog).findChild(QLineEdit, "fileNameEdit"))
         self.wait(lambda: self.view.export.export_button.isEnabled() and not self.window.findChild(QFileDialog))
-        self.activate()
         return path

@@ -13,7 +13,7 @@ import resources
 
 _ICONS = Path(resources.__file__).with_name("icons")
 # Each is dark enough for white text, since the paper is white in both themes.
-_FIELD_COLOURS = ("#2f62d9", "#0b8068", "#a23fc4", "#c2410c", "#0a7aa6", "#c2255c", "#5b7c0f", "#6646d8", "#8a5a2b")
+_FIELD_COLOURS = ("#2f62d9", "#0b8068", "#a23fc4", "#475569", "#0a7aa6", "#c2255c", "#5b7c0f", "#6646d8", "#0f5f66")
 FLAG_ON_PAPER = QColor("#b45309")
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from core.document import Document
 from core.schema import Label, Value
-from core.workspace.lesson import Field, Lesson, MarkedSample, overlap
+from core.workspace.lesson import Field, Lesson, MarkedSample, overlap, rows_in_order
 from core.workspace.marking import mark, row_for
 
 
@@ -18,13 +18,26 @@ class Proposal:
     suggested: bool = False  # the field itself is proposed too
 
 
-def proposals_from(values: Iterable[Value], fields: Iterable[Field], suggested: bool = False) -> list[Proposal]:
-    named = {field.key.name: field for field in fields}
-    return [
-        Proposal(field, Label(field.id, value.page, value.boxes, value.row), value.text, suggested)
-        for value in values
-        if (field := named.get(value.key)) and value.text and value.page is not None and value.boxes
-    ]
+def proposals_from(
+    values: Iterable[Value], fields: Iterable[Field], first_row: int = 0, suggested: bool = False
+) -> list[Proposal]:
+    """Rows are numbered from `first_row`, which keeps them apart from those of an earlier answer."""
+    named, proposals = {field.key.name: field for field in fields}, []
+    for value in values:
+        if (field := named.get(value.key)) and value.text and value.page is not None and value.boxes:
+            row = None if value.row is None else first_row + value.row
+            proposals.append(Proposal(field, Label(field.id, value.page, value.boxes, row), value.text, suggested))
+    return proposals
+
+
+def leading_rows(sample: MarkedSample, cells: Iterable[Proposal], document: Document) -> list[int]:
+    """The rows to propose the others from: those down to where the shortest marked column ends."""
+    rows = rows_in_order((*sample.labels, *(cell.label for cell in cells)), document)
+    ends: dict[str, int] = {}
+    for label in sample.labels:
+        if label.row is not None:
+            ends[label.key] = max(ends.get(label.key, 0), rows.index(label.row) + 1)
+    return rows[: min(ends.values(), default=0)]
 
 
 def standing(proposals: Iterable[Proposal], lesson: Lesson, sample: MarkedSample, document: Document) -> list[Proposal]:

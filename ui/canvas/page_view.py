@@ -69,13 +69,17 @@ class PageView(QAbstractScrollArea):
         self._lay_out()
         self.scroll_by(self.to_view(Box(x, y, x, y)).topLeft() - anchor)
 
+    def fit(self) -> None:
+        """Fits the width or, if it already does, the whole page."""
+        self.set_zoom((self.viewport().height() - 2 * _MARGIN) / self.paper.height() if self.zoom == 1 else 1)
+
     def scroll_by(self, offset: QPointF) -> None:
         for bar, change in ((self.horizontalScrollBar(), offset.x()), (self.verticalScrollBar(), offset.y())):
             bar.setValue(bar.value() + round(change))
 
     def reveal(self, box: Box) -> None:
         rect, view = self.to_view(box), QRectF(self.viewport().rect())
-        if not view.contains(rect):
+        if not view.adjusted(0, 20, 0, -20).contains(rect):
             self.scroll_by(rect.center() - view.center())
 
     def picture(self) -> QImage | None:

@@ -27,15 +27,15 @@ class Viewer(QWidget):
         self._number = 0
         self.canvas = canvas = Canvas(studio.images)
         self.thumbnails = Thumbnails(studio.images)
-        self._retry = button(self.tr("Try again"), studio.readings.retry)
-        self._message = EmptyState("file", "", "", self._retry)
+        self.retry_button = button(self.tr("Try again"), studio.readings.retry)
+        self._message = EmptyState("file", "", "", self.retry_button)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._message)
         self._pages.addWidget(frame("", row(self.thumbnails, canvas, gap=0)))
         zoom = (
             icon_button("minus", self.tr("Zoom out"), lambda: canvas.set_zoom(canvas.zoom / _ZOOM_STEP), "Ctrl+-"),
             icon_button("plus", self.tr("Zoom in"), self._zoom_in, "Ctrl++"),
-            icon_button("fit", self.tr("Fit the width"), lambda: canvas.set_zoom(1), "Ctrl+0"),
+            icon_button("fit", self.tr("Fit the width, or the whole page"), canvas.fit, "Ctrl+0"),
         )
         toolbar = frame("top", row(*tools, 10, *zoom, margins=(8, 0, 8, 0), gap=2))
         toolbar.setFixedHeight(self.fontMetrics().height() + 21)
@@ -58,7 +58,7 @@ class Viewer(QWidget):
             self._message.say(self.tr("This file cannot be read"), str(error))
         else:
             self._message.say(self.tr("Reading…"), name)
-        self._retry.setVisible(error is not None)
+        self.retry_button.setVisible(error is not None)
         self._pages.setCurrentIndex(0)
 
     def present(self, file: str, reading: Reading, marks: Sequence[Mark], selected: Hashable) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QTableView
 
 from core.workspace.entries import REVIEWABLE, State
-from ui.extract.table_model import FILE, NOTE, STATUS, DocumentTable, note_on
+from ui.extract.table_model import DocumentTable, note_on
 from ui.state.project import Project, Step
 from ui.widgets import wording
 from ui.widgets.basics import button, column, frame, label, named, row, set_look, shortcut
@@ -54,12 +54,8 @@ class ExtractScreen(Screen):
         self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.view.verticalHeader().hide()
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
-        header = self.view.horizontalHeader()
-        header.setDefaultSectionSize(120)
-        header.setHighlightSections(False)
-        header.setStretchLastSection(True)
-        for section, width in ((STATUS, 130), (FILE, 170), (NOTE, 250)):
-            header.resizeSection(section, width)
+        self.view.horizontalHeader().setHighlightSections(False)
+        self.view.horizontalHeader().setStretchLastSection(True)
 
         self.note = label(look="muted", wrap=True)
         self.remove_button = button(self.tr("Remove…"), self._remove)
@@ -71,10 +67,15 @@ class ExtractScreen(Screen):
         actions.setStretch(0, 1)
         self.addWidget(frame("", column(top, self.view, frame("bottom", actions), gap=0)))
 
+    def take_focus(self) -> None:
+        self.view.setFocus()
+
     def redraw(self) -> None:
         counts = self.project.counts
         self.setCurrentIndex(1 if self.project.states else 0)
-        self.documents.follow(self._only)
+        if self.documents.follow(self._only):
+            for section, width in enumerate(self.documents.widths()):
+                self.view.setColumnWidth(section, width)
         for state, tab in self.filters.items():
             count = counts[state] if state else counts.total()
             tab.setText(f"{wording.states()[state] if state else self.tr('All')}  {count}")

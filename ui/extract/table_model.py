@@ -31,22 +31,23 @@ class DocumentTable(QAbstractTableModel):
         super().__init__()
         self._project = project
         self.ids: list[int] = []
-        self._fields: tuple[Field, ...] = ()
+        self._fields: tuple[Field, ...] | None = None
         self._shown: list[Field | None] = []  # None stands for the count of line items
         self.entry = lru_cache(maxsize=256)(project.entry)
 
-    def follow(self, only: State | None) -> None:
-        """Catches up with the project, without disturbing the selection or the scrolling where it can."""
+    def follow(self, only: State | None) -> bool:
+        """Catches up with the project, keeping the selection where it can. True if the columns have changed."""
         self.entry.cache_clear()
         ids = [one for one, state in self._project.states.items() if only in (None, state)]
         fields, old = self._project.lesson.fields, self.ids
         done = len(old) - len(ids)  # rows that have left the top, as waiting ones do
-        if fields == self._fields and ids[: len(old)] == old:
+        same_columns = fields == self._fields
+        if same_columns and ids[: len(old)] == old:
             if len(ids) > len(old):
                 self.beginInsertRows(ROOT, len(old), len(ids) - 1)
                 self.ids = ids
                 self.endInsertRows()
-        elif fields == self._fields and done > 0 and old[done:] == ids:
+        elif same_columns and done > 0 and old[done:] == ids:
             self.beginRemoveRows(ROOT, 0, done - 1)
             self.ids = ids
             self.endRemoveRows()
@@ -58,6 +59,10 @@ class DocumentTable(QAbstractTableModel):
             self.endResetModel()
         if ids:
             self.dataChanged.emit(self.index(0, 0), self.index(len(ids) - 1, self.columnCount() - 1))
+        return not same_columns
+
+    def widths(self) -> list[int]:
+        return [140, 160, 250, *(170 if field and field.key.kind == "text" else 108 for field in self._shown)]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.ids)
@@ -94,7 +99,7 @@ class DocumentTable(QAbstractTableModel):
         if column == STATUS:
             return wording.states()[entry.state]
         if column < FIRST_FIELD:
-            return entry.name if column == FILE else note_on(entry, self._fields)
+            return entry.name if column == FILE else note_on(entry, self._project.lesson.fields)
         if field := self._shown[column - FIRST_FIELD]:
             return "; ".join(one.value or one.text for one in entry.values_of(field.id) if one.text)
-        return str(len(rows_of(entry, [field for field in self._fields if field.is_column])) or "")
+        return str(len(rows_of(entry, self._project.lesson.columns)) or "")

@@ -84,7 +84,9 @@ class ProjectView(QWidget):
     def go_to(self, step: int) -> None:
         self.save_typing()
         self.steps[step].setChecked(True)
-        self._stack.setCurrentIndex(step)
+        if step != self.step:
+            self._stack.setCurrentIndex(step)
+            self._screens[step].take_focus()
         self._refresh()
 
     def save_typing(self) -> None:

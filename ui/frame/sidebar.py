@@ -42,10 +42,10 @@ class Sidebar(QFrame):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.setItemDelegate(_WithCount(self))
-        self._more = icon_button("more", self.tr("Rename or delete this template"), self._menu_at_button)
+        self.more_button = icon_button("more", self.tr("Rename or delete this template"), self._menu_at_button)
         self.new_button = button(self.tr("New template"), self.new_wanted.emit, icon_name="plus")
         brand = row(picture("app", 26), label(self.tr("GC Studio"), "heading"), None, margins=(6, 0, 0, 0))
-        heading = row(label(self.tr("Templates"), "small"), None, self._more, margins=(8, 0, 0, 0))
+        heading = row(label(self.tr("Templates"), "small"), None, self.more_button, margins=(8, 0, 0, 0))
         self.setLayout(column(brand, 10, heading, self.list, self.new_button, margins=(8, 11, 8, 12), gap=2))
 
         self.list.currentItemChanged.connect(lambda item: self.chosen.emit(item.data(_ID)) if item else None)
@@ -61,7 +61,7 @@ class Sidebar(QFrame):
                 item.setData(_ID, template.id)
                 if template.id == current:
                     self.list.setCurrentItem(item)
-        self._more.setEnabled(current is not None)
+        self.more_button.setEnabled(current is not None)
         self._show_counts()
 
     def _show_counts(self) -> None:
@@ -73,7 +73,7 @@ class Sidebar(QFrame):
             item.setToolTip(tooltip(described))
 
     def _menu_at_button(self) -> None:
-        self._menu_at(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+        self._menu_at(self.more_button.mapToGlobal(self.more_button.rect().bottomLeft()))
 
     def _menu_at(self, point: QPoint) -> None:
         if self.list.currentItem():

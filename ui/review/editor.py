@@ -28,6 +28,7 @@ class DocumentEditor(QObject):
     def __init__(self, project: Project, entry: Entry, reading: Reading | None) -> None:
         super().__init__()
         self._project, self.entry, self.reading = project, entry, reading
+        self.refusals = 0  # of typed text
         self.fields = {field.id: field for field in project.lesson.fields}
         self.columns = project.lesson.columns
         self.rows = items.rows_of(entry, self.columns)
@@ -43,6 +44,7 @@ class DocumentEditor(QObject):
         try:
             self._put(slot, typed(field, text, self._style(field)))
         except StudioError as error:
+            self.refusals += 1
             self._project.studio.warn(error)
 
     def draw(self, slot: Slot, page: int, boxes: Sequence[Box], text: str) -> None:

@@ -41,6 +41,7 @@ class ReviewScreen(Screen):
         self.studio.readings.arrived.connect(self.refresh)
         project.documents_changed.connect(self._follow_documents)
         project.document_wanted.connect(self.open_document)
+        shortcut(self, "F6", lambda: self.cards.trade_focus(canvas))
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             shortcut(self, keys, self.approve_button.click)
 
@@ -85,6 +86,9 @@ class ReviewScreen(Screen):
             self._slot = slot
             self.refresh()
 
+    def take_focus(self) -> None:
+        self.viewer.canvas.setFocus()
+
     def redraw(self) -> None:
         if self.project.states.get(self.document_id or 0) not in REVIEWABLE:
             self.document_id = self._next(("review",)) or self._next(REVIEWABLE)
@@ -119,6 +123,8 @@ class ReviewScreen(Screen):
         columns = [field.id for field in editor.columns]
         at = (slot.position, columns.index(slot.field_id)) if slot and slot.field_id in columns else None
         self.table.present(editor.columns, contents.table(), at)
+        flagged = sum(bool(cell.flags) for cells in editor.rows for cell in cells.values())
+        self.table.note.setText(self.tr("Cells to check: {0}").format(flagged) if flagged else "")
         self.remove_row_button.setEnabled(at is not None)
         self.split_button.setEnabled(at is not None)
         self.merge_button.setEnabled(at is not None and at[0] + 1 < len(editor.rows))
@@ -187,8 +193,12 @@ class ReviewScreen(Screen):
             self.open_document(document_id)
 
     def _approve(self) -> None:
+        if (before := self._editor) is None:
+            return
+        refusals = before.refusals
         self.save_typing()
-        if self._editor is None or not self._editor.approve():
+        # If what was being typed is refused, the old value must not be approved in its place.
+        if before.refusals > refusals or self._editor is None or not self._editor.approve():
             return
         if following := self._next(("review",)):
             self.open_document(following)

@@ -96,7 +96,7 @@ class Contents(QObject):
             self.numbers[field.id],
             field.key.name,
             " · ".join(details),
-            "  |  ".join(texts[:12]),
+            ";  ".join(texts[:4]) + (";  …" if len(texts) > 4 else ""),
             placeholder,
             warning,
             actions,

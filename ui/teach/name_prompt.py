@@ -38,6 +38,7 @@ class NamePrompt(QFrame):
         heading = row(self._text, None, icon_button("close", self.tr("Cancel"), self.dismiss))
         actions = row(self.repeats, None, button(self.tr("Add"), self._accept, "primary"))
         self.setLayout(column(heading, self.name, self._note, actions, margins=(12, 8, 12, 12), gap=6))
+        self.name.returnPressed.connect(self._accept)
         self.name.textChanged.connect(self._follow_name)
         self.repeats.currentIndexChanged.connect(self._explain)
         self.hide()
@@ -86,6 +87,6 @@ class NamePrompt(QFrame):
         self.adjustSize()
 
     def _accept(self) -> None:
-        if self._typed():
+        if self._typed() and not self.isHidden():  # Enter can arrive twice: from the box, and then as a key
             self.named.emit(self._typed(), self.repeats.currentData())
             self.dismiss()

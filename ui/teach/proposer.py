@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,9 +13,9 @@ from core.errors import StudioError
 from core.extraction.usual import USUAL_KEYS
 from core.jobs import tasks
 from core.jobs.worker import Job
-from core.schema import Value
+from core.schema import Label, Value
 from core.workspace.lesson import Field, MarkedSample
-from core.workspace.proposals import Proposal, proposals_from, standing
+from core.workspace.proposals import Proposal, leading_rows, proposals_from, standing
 from ui.state.project import Project
 from ui.state.studio import Activity
 
@@ -26,6 +27,7 @@ class Proposer(QObject):
         super().__init__()
         self._project = project
         self._held: dict[str, list[Proposal]] = defaultdict(list)  # by sample
+        self._rejected: set[tuple[str, Label]] = set()
         self._prefilled: dict[str, str] = {}  # each sample's model file
         self._jobs: dict[tuple[str, str], Job] = {}  # by sample and question
 
@@ -33,12 +35,11 @@ class Proposer(QObject):
         return any(sample_id == sample.id for sample_id, _ in self._jobs)
 
     def standing(self, sample: MarkedSample, document: Document) -> list[Proposal]:
-        return standing(self._held[sample.id], self._project.lesson, sample, document)
+        held = [one for one in self._held[sample.id] if _place(sample, one) not in self._rejected]
+        return standing(held, self._project.lesson, sample, document)
 
     def reject(self, sample: MarkedSample, proposals: Iterable[Proposal]) -> None:
-        unwanted = {(one.field.id, one.label.page, one.label.boxes) for one in proposals}
-        held = self._held[sample.id]
-        held[:] = [one for one in held if (one.field.id, one.label.page, one.label.boxes) not in unwanted]
+        self._rejected.update(_place(sample, one) for one in proposals)
         self.changed.emit()
 
     def prefill(self, sample: MarkedSample, document: Document) -> None:
@@ -60,12 +61,21 @@ class Proposer(QObject):
         self._ask(sample, "suggest", [Field(key) for key in keys], tasks.propose_fields, arguments, nothing)
 
     def complete_rows(self, sample: MarkedSample, document: Document) -> None:
-        """A pre-filled table stands, since it comes from all the samples and not from a row or two."""
-        lesson, model = self._project.lesson, self._project.model
-        known = {field.id for field in model.lesson.fields} if model and sample.id in self._prefilled else set()
-        if not sample.all_rows and any(one.row is not None and one.key not in known for one in sample.labels):
-            arguments = (lesson.keys, lesson.for_training(sample, document), self._project.settings)
-            self._ask(sample, "rows", lesson.columns, tasks.propose_rows, arguments)
+        lesson, cells = (
+            self._project.lesson,
+            [one for one in self.standing(sample, document) if one.field.is_column and not one.suggested],
+        )
+        if sample.all_rows or not (rows := leading_rows(sample, cells, document)):
+            return
+        shown = [one for one in (*sample.labels, *(cell.label for cell in cells)) if one.row is None or one.row in rows]
+        arguments = (
+            lesson.keys,
+            lesson.for_training(replace(sample, labels=tuple(shown)), document),
+            self._project.settings,
+        )
+        # A pre-filled table stands, and is only added to: it comes from all the samples, not from a row or two.
+        kept = [cell for cell in cells if cell.label.row in rows or sample.id in self._prefilled]
+        self._ask(sample, "rows", lesson.columns, tasks.propose_rows, arguments, kept=kept)
 
     def cancel(self) -> None:
         for job in self._jobs.values():
@@ -81,18 +91,28 @@ class Proposer(QObject):
         function: Callable[..., Any],
         arguments: tuple[Any, ...],
         nothing: str = "",
+        kept: Sequence[Proposal] = (),
     ) -> None:
         key = (sample.id, question)
         if older := self._jobs.get(key):
             older.cancel()
-        job = Job(function, arguments, partial(self._answered, key, fields, nothing), partial(self._failed, key))
+        job = Job(function, arguments, partial(self._answered, key, fields, nothing, kept), partial(self._failed, key))
         self._jobs[key] = self._project.studio.worker.submit(job)
         self._show_activity()
 
-    def _answered(self, key: tuple[str, str], fields: Sequence[Field], nothing: str, values: Sequence[Value]) -> None:
+    def _answered(
+        self,
+        key: tuple[str, str],
+        fields: Sequence[Field],
+        nothing: str,
+        kept: Sequence[Proposal],
+        values: Sequence[Value],
+    ) -> None:
         (sample_id, question), asked = key, {field.key.name for field in fields}
-        fresh = proposals_from(values, fields, suggested=question == "suggest")
-        self._held[sample_id] = [one for one in self._held[sample_id] if one.field.key.name not in asked] + fresh
+        others = [*(one for one in self._held[sample_id] if one.field.key.name not in asked), *kept]
+        first_row = max((one.label.row or 0 for one in others), default=0) + 1
+        fresh = proposals_from(values, fields, first_row, suggested=question == "suggest")
+        self._held[sample_id] = others + fresh
         if nothing and not fresh:
             self._project.studio.say(nothing)
         self._finish(key)
@@ -108,3 +128,7 @@ class Proposer(QObject):
 
     def _show_activity(self) -> None:
         self._project.studio.show_activity(self, Activity(self.tr("Looking for values")) if self._jobs else None)
+
+
+def _place(sample: MarkedSample, proposal: Proposal) -> tuple[str, Label]:
+    return sample.id, replace(proposal.label, row=None)

@@ -54,6 +54,7 @@ class TeachScreen(Screen):
         self.proposer.changed.connect(self.refresh)
         self.studio.readings.arrived.connect(self.refresh)
         project.sample_wanted.connect(self.open_sample)
+        shortcut(self, "F6", lambda: self.cards.trade_focus(canvas))
         shortcut(self, "Ctrl+O", self._choose_samples)
         shortcut(self, "Ctrl+Return", self.confirm_button.click)
 
@@ -91,6 +92,9 @@ class TeachScreen(Screen):
         self.prompt.dismiss()
         self._sample_id = sample_id or self._sample_id
         self._select(None)
+
+    def take_focus(self) -> None:
+        self.viewer.canvas.setFocus()
 
     def redraw(self) -> None:
         lesson = self.project.lesson
@@ -155,7 +159,9 @@ class TeachScreen(Screen):
         if not contents.labels:
             return self.tr("Draw a box round a value on the page, such as the total, and give it a name.")
         if contents.proposals or (not sample.confirmed and self.project.model):
-            return self.tr("Check the boxes and fix any that are wrong. Confirming accepts the dashed ones too.")
+            return self.tr(
+                "Check the boxes. Confirming accepts the dashed ones, and marks fields with none as not here."
+            )
         if self.project.needs_training:
             return self.tr("Mark every value that you want, then click Train.")
         return self.tr("Trained. Go on to Extract, or add a sample to make it surer.")

@@ -78,8 +78,9 @@ def icon_button(icon_name: str, name: str, action: Action, keys: str = "") -> QT
     widget = named(QToolButton(), name)
     widget.setIcon(icon(icon_name))
     widget.setIconSize(QSize(18, 18))
-    widget.setShortcut(QKeySequence(keys))
-    shown = widget.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    if keys:  # a button's own shortcut clicks after a delay, and swallows quick repeats
+        shortcut(widget, keys, widget.click)
+    shown = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
     widget.setToolTip(f"{name} ({shown})" if keys else name)
     widget.clicked.connect(lambda: action())
     return widget

@@ -4,13 +4,15 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QScrollArea, QWidget
 
 from ui.theme import field_colour
 from ui.widgets.basics import Action, ShortLabel, button, column, icon_button, label, row, set_look, tooltip
 
 PANEL_WIDTH = 336
+_TEXT_WIDTH = PANEL_WIDTH - 92
+_FOCUS_RETURNING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,13 @@ class Card(QFrame):
         self.editor = QLineEdit()
         self.editor.setProperty("look", "value")
         self.editor.editingFinished.connect(self.commit)
+        self._whole_text = label(wrap=True)
+        self._whole_text.setContentsMargins(6, 0, 0, 2)
         self._warning = label(look="warning", wrap=True)
         self._buttons: list[QPushButton] = []
         self._actions = row(None, margins=(4, 0, 0, 0), gap=6)
         heading = row(self._name, None, self._detail, self._more, margins=(4, 0, 0, 0), gap=4)
-        body = column(heading, self.editor, self._warning, self._actions, gap=2)
+        body = column(heading, self.editor, self._whole_text, self._warning, self._actions, gap=2)
         self.setLayout(row(column(self._chip, None), body, margins=(8, 5, 6, 5), gap=4))
         self.editor.installEventFilter(self)
 
@@ -61,8 +65,12 @@ class Card(QFrame):
         self._name.setText(content.name)
         self._detail.setText(content.detail)
         self._more.setVisible(content.fill_menu is not None)
-        if not self.editor.isModified() and self.editor.text() != content.text:
-            self.editor.setText(content.text)
+        short = self.editor.fontMetrics().elidedText(content.text, Qt.TextElideMode.ElideRight, _TEXT_WIDTH)
+        text = content.text if content.typed and selected else short
+        self._whole_text.setText(content.text)
+        self._whole_text.setVisible(selected and short != content.text)
+        if not self.editor.isModified() and self.editor.text() != text:
+            self.editor.setText(text)
             self.editor.setCursorPosition(0)
         self.editor.setReadOnly(content.typed is None)
         self.editor.setPlaceholderText(content.placeholder)
@@ -78,6 +86,7 @@ class Card(QFrame):
         if self.editor.isModified() and self.content.typed:
             self.editor.setModified(False)
             self.content.typed(self.editor.text())
+            self.editor.setText(self.content.text)  # what is saved, which is the old text if the new was refused
 
     def open_menu(self) -> None:
         if self.content.fill_menu:
@@ -91,10 +100,10 @@ class Card(QFrame):
         self.chosen.emit(self.content.id)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.MouseButtonPress):
-            passive = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
-            if not hasattr(event, "reason") or event.reason() not in passive:
-                self.chosen.emit(self.content.id)
+        entered = isinstance(event, QFocusEvent) and event.gotFocus() and event.reason() not in _FOCUS_RETURNING
+        # A key counts too: the whole text must be back in the box before it is edited.
+        if entered or event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress):
+            self.chosen.emit(self.content.id)
         if not isinstance(event, QKeyEvent):
             return False
         if event.type() == QEvent.Type.ShortcutOverride:
@@ -158,6 +167,13 @@ class CardList(QScrollArea):
         """Saves what is being typed, before something that does not take the focus moves on."""
         for card in list(self.cards.values()):
             card.commit()
+
+    def trade_focus(self, page: QWidget) -> None:
+        """Tabbing to the page would select each card on the way, and lose the one that is to be redrawn."""
+        if not page.hasFocus():
+            page.setFocus()
+        elif card := self.cards.get(self._selected) or next(iter(self.cards.values()), None):
+            card.editor.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _new_card(self, content: Content) -> Card:
         card = Card(content)

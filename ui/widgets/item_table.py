@@ -68,8 +68,8 @@ class _Cells(QAbstractTableModel):
                 return alignment(self.columns[index.column()])
             case Role.DecorationRole if cell.flagged:
                 return icon("review")
-            case Role.BackgroundRole if cell.flagged:
-                return QColor(colours().warning_soft)
+            case Role.ForegroundRole if cell.flagged:
+                return QColor(colours().warning)
             case Role.FontRole if cell.tentative:
                 font = QFont()
                 font.setItalic(True)

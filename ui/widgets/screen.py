@@ -24,6 +24,10 @@ class Screen(QStackedWidget):
     def redraw(self) -> None:
         raise NotImplementedError
 
+    def take_focus(self) -> None:
+        """The keyboard goes to the screen's main part, and Tab leads on from there."""
+        self.setFocus()
+
     def take_files(self, paths: list[Path]) -> None:
         """Files dropped on the screen are documents to extract, unless the screen says otherwise."""
         self.project.add_documents(paths)
