@@ -59,7 +59,7 @@ class Clerk:
     def activate(self):
         self.app.processEvents()
         self.window.activateWindow()
-        self.wait(self.window.isActiveWindow)
+        self.wait(self.window.isActiveWindow, seconds=10)
 
     def wait(self, condition, seconds=120):
         deadline = time.monotonic() + seconds
@@ -173,6 +173,9 @@ class Clerk:
         self.go_to(Step.EXPORT)
         self.click(self.view.export.formats[path.suffix])
         self.click(self.view.export.export_button)
-        self.type(str(path), self.window.findChild(QFileDialog).findChild(QLineEdit, "fileNameEdit"))
+        dialog = self.window.findChild(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.activate()
         self.wait(lambda: self.view.export.export_button.isEnabled() and not self.window.findChild(QFileDialog))
         return path

@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from statistics import fmean
 
 from core.errors import ModelUnavailable, StudioError
@@ -57,19 +56,10 @@ class Batch:
             return
         if originals := self._workspace.documents.uncopied(_COPIES_AT_ONCE):
             self._copying = True
-            self._threads.run(partial(self._copy, originals), self._copied, self._copying_failed)
+            self._threads.run(partial(self._workspace.files.keep_each, originals), self._copied, self._copying_failed)
         elif self._repeats:
             repeats, self._repeats = self._repeats, 0
             self._skipped(repeats)
-
-    def _copy(self, originals: Mapping[int, Path]) -> dict[int, str | StudioError]:
-        copies: dict[int, str | StudioError] = {}
-        for document_id, original in originals.items():
-            try:
-                copies[document_id] = self._workspace.files.keep(original)
-            except StudioError as error:
-                copies[document_id] = error
-        return copies
 
     def _copied(self, copies: Mapping[int, str | StudioError]) -> None:
         self._copying = False

@@ -3,12 +3,15 @@
 import os
 import shutil
 import uuid
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from pathlib import Path
+from typing import TypeVar
 
-from core.errors import UnreadableFile
+from core.errors import StudioError, UnreadableFile
 from core.reading.files import file_digest
 from core.storage import replacing
+
+_Id = TypeVar("_Id")
 
 
 def printable(path: str | bytes | Path) -> str:
@@ -43,6 +46,16 @@ class FileStore:
         except OSError as error:
             raise UnreadableFile(f"{printable(original.name)} could not be copied: {error.strerror}.") from error
         return file
+
+    def keep_each(self, originals: Mapping[_Id, Path]) -> dict[_Id, str | StudioError]:
+        """One bad file does not stop the others."""
+        copies: dict[_Id, str | StudioError] = {}
+        for key, original in originals.items():
+            try:
+                copies[key] = self.keep(original)
+            except StudioError as error:
+                copies[key] = error
+        return copies
 
     def name_for_model(self) -> str:
         """A name that nothing has yet, so that training never writes over the last good model."""

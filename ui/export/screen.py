@@ -44,8 +44,9 @@ class ExportScreen(Screen):
             choice.setChecked(True)
         self._rows = section(self.tr("Rows"), self.by_item, self.by_document)
         self._warning = label(look="warning", wrap=True)
+        self._untrained = label(self.tr("A new field is empty in every document until you click Train."), "warning")
         self.export_button = button(self.tr("Export…"), self._choose_target, "primary")
-        documents = section(self.tr("Documents"), self.everything, self.only_checked, self._warning)
+        documents = section(self.tr("Documents"), self.everything, self.only_checked, self._warning, self._untrained)
         formats = section(self.tr("Format"), *self.formats.values())
         self.addWidget(sheet(self.tr("Export"), documents, formats, self._rows, row(None, self.export_button)))
         for choice in (self.everything, self.formats[".jsonl"]):
@@ -64,6 +65,8 @@ class ExportScreen(Screen):
         fate = self.tr("Marked as such in the file.") if self.everything.isChecked() else self.tr("These are left out.")
         self._warning.setText(f"{', '.join(others)}. {fate}")
         self._warning.setVisible(bool(others))
+        model = self.project.model
+        self._untrained.setVisible(any(model and not model.lesson.field(one.id) for one in self.project.lesson.fields))
         self._rows.setVisible(bool(self.project.lesson.columns) and not self.formats[".jsonl"].isChecked())
 
     def export_to(self, path: Path) -> None:

@@ -10,9 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.batch import find_documents, find_sources
+from core.errors import StudioError
 from core.schema import Settings
 from core.workspace.entries import Corrections, Entry, State
-from core.workspace.files import name_of
+from core.workspace.files import name_of, printable
 from core.workspace.lesson import MOST_SAMPLES, Lesson, MarkedSample
 from core.workspace.templates import Model, SavedTemplate
 from ui.state.studio import Studio
@@ -100,9 +101,9 @@ class Project(QObject):
         self._edit(text, make, unmake, partial(self.document_wanted.emit, entry.id))
 
     def add_samples(self, paths: list[Path]) -> None:
-        def copy() -> tuple[list[str], int]:
+        def copy() -> tuple[dict[Path, str | StudioError], int]:
             found = find_documents(paths)
-            return [self.studio.workspace.files.keep(path) for path in found[:MOST_SAMPLES]], len(found)
+            return self.studio.workspace.files.keep_each({path: path for path in found[:MOST_SAMPLES]}), len(found)
 
         self.studio.threads.run(copy, lambda copied: self._add_copied_samples(*copied), self.studio.warn)
 
@@ -140,17 +141,21 @@ class Project(QObject):
         self._documents.save_review(document_id, corrections, state)
         self.studio.announce(document_id)
 
-    def _add_copied_samples(self, files: list[str], offered: int) -> None:
+    def _add_copied_samples(self, copies: dict[Path, str | StudioError], offered: int) -> None:
         if self.closed:
             return
+        files = [copy for copy in copies.values() if isinstance(copy, str)]
+        refused = [f"{printable(path.name)}: {copy}" for path, copy in copies.items() if isinstance(copy, StudioError)]
         fresh = [file for file in dict.fromkeys(files) if all(file != old.file for old in self.lesson.samples)]
         room = MOST_SAMPLES - len(self.lesson.samples)
         if samples := tuple(MarkedSample(name_of(file), file) for file in fresh[:room]):
             self.teach(self.tr("Add samples"), Lesson(self.lesson.fields, self.lesson.samples + samples), samples[0].id)
             self.sample_wanted.emit(samples[0].id)
-        if len(fresh) > room or offered > len(files):
+        if len(fresh) > room or offered > len(copies):
             text = self.tr("A template takes up to {0} samples, so only {1} of the {2} files were added.")
             self.studio.warn(text.format(MOST_SAMPLES, len(samples), offered))
+        elif refused:
+            self.studio.warn("\n".join(refused))
         elif not samples:
             self.studio.say(self.tr("That is already a sample.") if files else self._nothing_found())
 

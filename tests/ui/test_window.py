@@ -1,0 +1,93 @@
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QInputDialog,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+)
+
+from core.storage import home
+from core.workspace.workspace import Workspace
+from ui import theme
+from ui.app import run
+from ui.state.project import Step
+
+
+def test_a_template_is_created_renamed_and_deleted(clerk):
+    def names():
+        return [template.name for template in clerk.studio.workspace.templates.all()]
+
+    clerk.click(clerk.window.sidebar.new_button)
+    clerk.type("Acme", clerk.window.findChild(QInputDialog).findChild(QLineEdit))
+    assert (clerk.project.name, names()[-1]) == ("Acme", "Acme")
+    clerk.wait(lambda: not clerk.window.findChild(QInputDialog))
+    clerk.choose(clerk.window.sidebar.more_button.click, "Rename…")
+    clerk.type("Acme & Co", clerk.window.findChild(QInputDialog).findChild(QLineEdit))
+    assert names()[-1] == "Acme & Co"
+    clerk.choose(clerk.window.sidebar.more_button.click, "Delete…")
+    clerk.press("Delete", clerk.window.findChild(QMessageBox))
+    assert "Acme & Co" not in names()
+
+
+def test_settings_are_kept_for_the_template_and_can_be_undone(clerk):
+    clerk.window.create_template("Settings")
+    clerk.go_to(Step.ADVANCED)
+    assert any("CC BY-NC-SA 4.0" in label.text() for label in clerk.view.advanced.findChildren(QLabel))
+    clerk.view.advanced.ocr.setFocus()
+    clerk.keys("Down")
+    assert clerk.studio.workspace.templates.all()[-1].settings.ocr == "easyocr"
+    clerk.keys("Ctrl+Z")
+    assert clerk.view.advanced.ocr.currentData() == "rapidocr"
+
+
+def test_every_screen_fits_a_small_display_and_names_its_controls(trained, sample):
+    clerk = trained
+    clerk.project.rename("A long name " * 30)
+    clerk.extract(sample.path)
+    for step in Step:
+        clerk.go_to(step)
+        clerk.app.processEvents()
+        assert clerk.window.minimumSizeHint().width() <= 1200
+        assert clerk.window.minimumSizeHint().height() <= 600
+        for kind in (QAbstractButton, QLineEdit, QComboBox, QAbstractItemView):
+            for control in clerk.view.findChildren(kind):
+                if control.isVisible() and control.focusPolicy() != Qt.FocusPolicy.NoFocus:
+                    assert control.accessibleName() or (kind is QAbstractButton and control.text())
+
+
+def test_the_theme_follows_the_system(clerk):
+    for scheme, colours in ((Qt.ColorScheme.Dark, theme.DARK), (Qt.ColorScheme.Light, theme.LIGHT)):
+        clerk.app.styleHints().colorSchemeChanged.emit(scheme)
+        assert clerk.window.sidebar.grab().toImage().pixelColor(2, 2).name() == colours.window
+
+
+def test_a_table_of_thousands_fetches_only_the_rows_in_view(clerk, tmp_path):
+    clerk.window.create_template("Thousands")
+    clerk.studio.workspace.documents.add(clerk.project.id, [tmp_path / f"{number}.pdf" for number in range(5000)])
+    clerk.studio.announce(None)
+    clerk.go_to(Step.EXTRACT)
+    clerk.view.extract.grab()
+    documents = clerk.view.extract.documents
+    assert documents.rowCount() == 5000
+    assert 0 < documents.entry.cache_info().misses < 50
+    clerk.view.extract.view.selectAll()
+    clerk.press("Remove…")
+    clerk.press("Remove", clerk.window.findChild(QMessageBox))
+    assert documents.rowCount() == 0
+
+
+def test_a_second_copy_is_told_calmly(qapp):
+    said = []
+
+    def read_and_dismiss():
+        said.append((qapp.activeModalWidget().icon(), qapp.activeModalWidget().text()))
+        qapp.activeModalWidget().accept()
+
+    first = Workspace(home() / "workspace")
+    QTimer.singleShot(0, read_and_dismiss)
+    assert run() == 0
+    first.close()
+    assert said == [(QMessageBox.Icon.Information, "GC Studio is already open. Carry on in its other window.")]
