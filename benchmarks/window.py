@@ -123,6 +123,7 @@ def main():
     count = parser.parse_args().documents
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # it remarks on every popup
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GC_STUDIO_HOME"] = folder  # nothing is cached from an earlier run
         print(f"{'Step':<48}{'seconds':>9}{'longest stall, ms':>20}")

@@ -73,6 +73,16 @@ def test_an_ambiguous_date_is_asked_about_once(clerk, tmp_path):
     assert not any(card.content.warning for card in clerk.cards.values())
 
 
+def test_a_box_round_a_tick_box_makes_a_tick_field(clerk, tmp_path):
+    pdf = Canvas(str(tmp_path / "form.pdf"), (600, 800))
+    pdf.rect(100, 698, 11, 11)
+    pdf.drawString(120, 700, "Paid in full")
+    pdf.save()
+    clerk.start_template("Forms", tmp_path / "form.pdf")
+    clerk.mark(Label("Paid", 0, (Box(100, 91, 111, 102),)))
+    assert clerk.project.lesson.keys == [Key("Paid", "tick")]
+
+
 def test_a_sideways_scan_is_shown_and_marked_upright(clerk, tmp_path):
     invoice = make_invoice(tmp_path / "scan.png", 1, rows=2)
     with Image.open(invoice.path) as scan:

@@ -55,6 +55,7 @@ class Window(QWidget):
 
     def start(self, demo: bool = False) -> None:
         self.show()
+        self.sidebar.list.setFocus()
         self.open_demo() if demo else self._open_newest()
         self.studio.carry_on()
 
