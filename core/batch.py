@@ -55,7 +55,7 @@ def extract_sources(extractor: "Extractor", sources: Sequence[str], progress: Pr
 
 def extract_file(extractor: "Extractor", path: Path, source: str) -> Result:
     ocr = extractor.template.settings.ocr
-    return _attempt(source, lambda: extractor.extract(read_document(path, ocr), source, path))
+    return _attempt(source, lambda: extractor.extract(read_document(path, ocr), source))
 
 
 def _extract_lines(extractor: "Extractor", path: Path, source: str) -> Iterator[Result]:

@@ -68,7 +68,17 @@ class Page:
         return _turn(box, self.angle, self.upright_size, (self.width, self.height))
 
     def to_upright(self, box: Box) -> Box:
-        return _turn(box, -self.angle, (self.width, self.height), self.upright_size)
+        """Undoes `to_displayed`. Merely turning a box back would grow it a second time on a skewed scan."""
+        turned = _turn(box, -self.angle, (self.width, self.height), self.upright_size)
+        cos, sin = abs(math.cos(math.radians(self.angle))), abs(math.sin(math.radians(self.angle)))
+        if not self.angle or cos == sin:
+            return turned
+        width = (box.width * cos - box.height * sin) / (cos * cos - sin * sin)
+        height = (box.height * cos - box.width * sin) / (cos * cos - sin * sin)
+        # A box too thin to hold any turned box, as a hand may draw, is taken as a thin line.
+        width, height = max(width, turned.width / 20), max(height, turned.height / 20)
+        x, y = turned.centre
+        return Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QPushButton
 
 from core.document import Box
-from core.workspace.marking import upright
 from core.workspace.workspace import Workspace
 from ui.app import application
 from ui.frame.window import Window
@@ -135,7 +134,7 @@ class Clerk:
     def find(self, label):
         """Scrolls to a label, and says where it is on the canvas."""
         self.screen.viewer.turn_to(label.page)
-        box = Box.around(upright(self.canvas.page, box) for box in label.boxes)
+        box = Box.around(self.canvas.page.to_upright(box) for box in label.boxes)
         self.canvas.reveal(box)
         return self.canvas.to_view(box)
 

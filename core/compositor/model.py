@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from core.compositor.attention import Asked
 from core.compositor.generator import Generator, Vectors
 from core.compositor.prompts import Prompt, PromptEmbedder
 from core.compositor.resampler import Resampler
@@ -37,10 +38,10 @@ class Compositor(nn.Module):
         self, pages: Sequence[Sheet], states: Sequence[Tensor], prompts: Sequence[Sequence[Prompt]]
     ) -> list[Match]:
         sources = self.mixer(pages, states, "encoder" not in self.without, "context" not in self.without)
-        return [self._match(source, asked) for source, asked in zip(sources, prompts, strict=True)]
-
-    def _match(self, source: Tensor, prompts: Sequence[Prompt]) -> Match:
-        tokens, real = self.embedder(prompts, source[[anchor for prompt in prompts for anchor in prompt.anchors]])
+        asked = [Asked(source, len(own)) for source, own in zip(sources, prompts, strict=True)]
+        anchors = [source[[a for p in own for a in p.anchors]] for source, own in zip(sources, prompts, strict=True)]
+        tokens, real = self.embedder([prompt for own in prompts for prompt in own], torch.cat(anchors))
         if "resampler" not in self.without:
-            tokens, real = self.resampler(tokens, real, source, "prompt-awareness" not in self.without)
-        return Match(source, self.generator(tokens, real))
+            tokens, real = self.resampler(tokens, real, asked, "prompt-awareness" not in self.without)
+        parts = (part.split([page.prompts for page in asked]) for part in self.generator(tokens, real))
+        return [Match(source, Vectors(*own)) for source, *own in zip(sources, *parts, strict=True)]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from scipy import special
 from torch import Tensor
 
 from core.compositor.context import describe
@@ -18,7 +17,7 @@ from core.layout.layout import Layout, Span
 from core.layout.neighbours import NOTHING, successors
 
 _LONGEST = 250
-# The weight of the context half, in a document unlike the samples and in one just like them. The dense half has the rest.
+# The weight of the context half, in a document unlike the samples and in one just like them.
 _CONTEXT_SHARE = (0.2, 0.8)
 _GAIN = 1.2
 _REACH = 14.0  # the most by which the dense half is taken to favour one piece over another
@@ -92,7 +91,7 @@ class Pointer:
                 if layout.token_of[option] != layout.token_of[path.span[-1]]:
                     logits[at] -= 0.7 * rivals[option]  # another value seems to start there
         choice = int(logits.argmax())
-        path.certainty = min(path.certainty, float(special.softmax(logits)[choice]))
+        path.certainty = min(path.certainty, float(np.exp(logits[choice] - np.logaddexp.reduce(logits))))
         if choice == STOP or len(path.span) == _LONGEST:
             return False
         path.span += (int(options[choice]),)

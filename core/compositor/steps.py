@@ -37,7 +37,10 @@ def steps_along(layout: Layout, span: Span) -> Iterator[Step]:
         if length == len(span):
             yield Step(options, STOP)
         else:
-            yield Step(options, options.index(span[length]) if span[length] in options else NOTHING)
+            # A rough box may skip a piece, so it is the line that tells which way the value went.
+            lines = [NOTHING if option == NOTHING else layout.line_of[option] for option in options]
+            line = layout.line_of[span[length]]
+            yield Step(options, lines.index(line) if line in lines else NOTHING)
 
 
 def step_score(weights: Mapping[str, float], layout: Layout, span: Span, option: int) -> float:

@@ -1,6 +1,7 @@
 """Cuts a page into the overlapping windows that an encoder can take, so that nothing is cut off."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ def windows(count: int, longest: int) -> list[Window]:
     number = max(1, math.ceil((count - overlap) / (longest - overlap)))
     length = math.ceil((count + (number - 1) * overlap) / number)
     starts = np.linspace(0, count - length, number).round().astype(int).tolist()
-    cuts = [0, *((start + length + later) // 2 for start, later in zip(starts, starts[1:], strict=False)), count]
+    cuts = [0, *((start + length + later) // 2 for start, later in pairwise(starts)), count]
     return [Window(slice(start, start + length), slice(cuts[at], cuts[at + 1])) for at, start in enumerate(starts)]
 
 

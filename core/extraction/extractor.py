@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from pathlib import Path
 
 from core.compositor.encoder import load_encoder
 from core.compositor.fitted import unpack
@@ -18,7 +17,7 @@ from core.extraction.slips import Form, second_look
 from core.extraction.spans import find_values
 from core.layout.layout import Layout
 from core.progress import Progress, silent
-from core.schema import Result, Value
+from core.schema import Result, Status, Value
 from core.template import FEATURES, Template
 from core.training.examples import Example, resolve
 from core.training.fit import fit
@@ -38,8 +37,7 @@ class Extractor:
         self._habits = learn_habits(template.keys, examples)
         self._checks = discover_checks(template.keys, [self._figures(self._marked(example)) for example in examples])
 
-    def extract(self, document: Document, source: str, path: Path | None = None) -> Result:
-        document = replace(document, file=str(path)) if path else document
+    def extract(self, document: Document, source: str) -> Result:
         layout = Layout(self._fitted.encoder.illustrated(document))
         if not len(layout):
             return Result(source, "review", "No text was found in this document.")
@@ -53,7 +51,7 @@ class Extractor:
         values = [replace(value, flags=(*value.flags, *failed.get((value.key, value.row), ()))) for value in values]
         values += self._missing(values)
         message = self._misgiving(layout, found)
-        status = "review" if message or any(value.flags for value in values) else "ok"
+        status: Status = "review" if message or any(value.flags for value in values) else "ok"
         order = list(self._keys)
         values.sort(key=lambda value: (-1 if value.row is None else value.row, order.index(value.key)))
         return Result(source, status, message, tuple(values))

@@ -69,7 +69,7 @@ def assemble_rows(
 
 
 def _without_running_totals(layout: Layout, rows: Sequence[list[Found]], table: TableHabits) -> Iterator[list[Found]]:
-    """Leaves out subtotals and carried-forward lines: rows with cells missing, whose amount is the sum of those above."""
+    """Leaves out subtotals and carried-forward lines: incomplete rows whose amount is the sum of those above."""
     usual = {name for name, fill in table.fill.items() if fill > 0.9}
     above: dict[str, list[int]] = defaultdict(list)
     for row in rows:

@@ -18,7 +18,7 @@ _LOOKALIKES = {
     "A": dict(zip("012568", "OIZSGB", strict=True)),
     "/": dict.fromkeys("17Il|", "/"),
     ".": dict.fromkeys(",:'-", "."),
-    ":": dict.fromkeys(".;", ":"),
+    ":": dict.fromkeys(".;18", ":"),
 }
 
 
@@ -51,6 +51,8 @@ class Form:
     def guesses(self, text: str) -> Iterator[str]:
         """The text with lookalike characters swapped so that it has a sample's shape."""
         shapes = self._codes
+        if self.key.kind == "amount" and re.search(r"\d[-:;'~ ]\d\d$", text):
+            text = f"{text[:-3]}{',' if ',' in self.style.conventions[:1] else '.'}{text[-2:]}"
         if self.key.kind in ("amount", "number"):
             shapes = {re.sub(r"[^.,-]", "9", text)} if 3 * sum(map(str.isdecimal, text)) > len(text) else set()
         return (mended for wanted in sorted(shapes) if (mended := self._mended(text, wanted)))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import takewhile
 
 import numpy as np
 from torch import Tensor
@@ -58,10 +57,8 @@ def _share_out(ranked: list[Found], habits: Habits, familiarity: float) -> list[
     answered: dict[str, int] = {}
     for found in ranked:
         name = found.key.name
-        free = takewhile(
-            lambda piece, name=name: all({name, other} in habits.overlapping for other in owners[piece]), found.span
-        )  # type: ignore[misc]
-        if not (span := tuple(free)):
+        free = [all({name, other} in habits.overlapping for other in owners[piece]) for piece in found.span]
+        if not (span := found.span[: [*free, False].index(False)]):
             continue
         if name in answered:
             first = chosen[answered[name]]

@@ -35,7 +35,7 @@ def stacked(layout: Layout) -> Stacked:
 
 
 def successors(layout: Layout, span: Span) -> tuple[int, int]:
-    """The two pieces that could continue a value: the next on its line, and the first under it. Either may be NOTHING."""
+    """The two pieces that could continue a value: the next on its line, and the first under it, or NOTHING."""
     last = span[-1]
     right = last + 1 if last + 1 < layout.lines[layout.line_of[last]].stop else NOTHING
     if right != NOTHING and layout.glued(last, right):

@@ -25,33 +25,38 @@ def snap(layout: Layout, page: int, boxes: Sequence[Box]) -> Snapped | None:
     if not 0 <= page < len(layout.pages) or not layout.pages[page]:
         return None
     pieces = layout.pages[page]
-    sheet = layout.document.pages[page]
-    printed = np.array([sheet.to_displayed(layout.pieces[index].box) for index in pieces])
-    sideways = round(sheet.angle / 90) % 2
+    printed = np.array([layout.pieces[index].box for index in pieces])
+    widths, heights = np.maximum(printed[:, 2:] - printed[:, :2], 1e-6).T
     chosen: set[int] = set()
-    for box in boxes:
+    for box in map(layout.document.pages[page].to_upright, boxes):
         shared = np.minimum(printed[:, 2:], box[2:]) - np.maximum(printed[:, :2], box[:2])
-        along, across = np.roll(shared / np.maximum(printed[:, 2:] - printed[:, :2], 1e-6), sideways, axis=1).T
-        level = (across > 0.5) | ((across > 0.25) & (across > 0.9 * across[along > 0].max(initial=0)))
+        along, across = shared[:, 0] / widths, shared[:, 1] / np.minimum(heights, max(box.height, 1e-6))
+        level = (across > 0.55) | ((across > 0.25) & (across > 0.9 * across[along > 0].max(initial=0)))
         inside = np.flatnonzero(level & (along > 0.5))
         if not len(inside) and (level & (along > 0)).any():  # a box smaller than the word it lies on
             inside = np.argmax(level * along, keepdims=True)
         chosen.update(pieces[index] for index in inside)
     if not chosen:
         return None
-    lines = groupby(sorted(chosen), lambda index: layout.line_of[index])
-    span = tuple(index for _, line in lines for index in _tidied(layout, list(line)))
+    lines = [list(line) for _, line in groupby(sorted(chosen), lambda index: layout.line_of[index])]
+    span = tuple(index for line in lines for index in _tidied(layout, line, line is lines[0], line is lines[-1]))
     return Snapped(span, layout.text(span), layout.displayed_boxes(span))
 
 
-def _tidied(layout: Layout, line: list[int]) -> list[int]:
+def _tidied(layout: Layout, line: list[int], opens: bool, closes: bool) -> list[int]:
     """One line's pieces, less a caption's colon and plus the ends of words that the box just missed."""
-    while len(line) > 1 and layout.pieces[line[0]].text in (":", "："):
+    while opens and len(line) > 1 and layout.pieces[line[0]].text in (":", "："):
         line = line[1:]
     first, last = layout.token_at(line[0]), layout.token_at(line[-1])
-    slack = _SLACK * layout.heights[line[0]]
-    if layout.boxes[line[0], 0] - layout.boxes[first.start, 0] < slack:
-        line = [*range(first.start, line[0]), *line]
-    if layout.boxes[last.stop - 1, 2] - layout.boxes[line[-1], 2] < slack:
-        line = [*line, *range(line[-1] + 1, last.stop)]
+    slack, length = _SLACK * layout.heights[line[0]], len(layout.text(line))
+
+    def slight(missed: range) -> bool:
+        narrow = layout.boxes[missed[-1], 2] - layout.boxes[missed[0], 0] < slack
+        return bool(narrow) or len(layout.text(missed)) <= min(2, length / 5)
+
+    # A value breaks across lines only between words.
+    if (before := range(first.start, line[0])) and (not opens or slight(before)):
+        line = [*before, *line]
+    if (after := range(line[-1] + 1, last.stop)) and (not closes or slight(after)):
+        line = [*line, *after]
     return line

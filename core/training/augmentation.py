@@ -91,7 +91,7 @@ def _blanked(example: Example, keys: Sequence[str], random: Random) -> tuple[set
 
 
 def _dropped_rows(example: Example, random: Random) -> set[int]:
-    lines = defaultdict(set)
+    lines: dict[int, set[int]] = defaultdict(set)
     for mark in example.marks:
         if mark.row is not None:
             lines[mark.row].update(example.layout.line_of[list(mark.span)])

@@ -52,7 +52,8 @@ def fit(keys: Sequence[Key], samples: Sequence[Sample], settings: Settings, prog
     _check(keys)
     encoder = load_encoder(settings.encoder, progress)
     samples = [replace(sample, document=encoder.illustrated(sample.document)) for sample in samples]
-    examples, states = [], []
+    examples: list[Example] = []
+    states = []
     for sample in samples:
         progress("Looking at the samples", len(examples) / len(samples))
         examples.append(resolve(sample, keys))
@@ -83,7 +84,7 @@ def fit(keys: Sequence[Key], samples: Sequence[Sample], settings: Settings, prog
 def complete_rows(
     keys: Sequence[Key], examples: Sequence[Example], states: States, settings: Settings
 ) -> list[Example]:
-    """The examples with their unmarked rows filled in by a first fit, so that what follows a table is known not to be one."""
+    """The examples with their unmarked rows filled in by a first fit, which also shows where each table ends."""
     first, _ = _fit(keys, examples, states, replace(settings, matcher="sequential"), silent)
     habits, completed = learn_habits(keys, examples), []
     for example, own in zip(examples, states, strict=True):

@@ -8,7 +8,6 @@ from core.errors import StudioError
 from core.schema import Value
 from core.workspace.entries import Corrections, Entry
 from core.workspace.lesson import Field
-from core.workspace.marking import upright
 
 Row = dict[str, Value]  # by field id
 Reread = Callable[[Value, Sequence[Box]], Value | None]  # the value that some of a cell's boxes hold
@@ -45,7 +44,7 @@ def merged(upper: Row, lower: Row, columns: Sequence[Field]) -> Row:
 def split(row: Row, columns: Sequence[Field], document: Document, reread: Reread) -> tuple[Row, Row]:
     """Cuts above the row's last line of figures or, where the figures are all on its first line, its last line."""
     lines = {
-        key: [(cell.page, upright(document.pages[cell.page], box), box) for box in cell.boxes]
+        key: [(cell.page, document.pages[cell.page].to_upright(box), box) for box in cell.boxes]
         for key, cell in row.items()
         if cell.page is not None and cell.boxes
     }

@@ -1,27 +1,12 @@
 """Turns a box drawn on a sample into teaching: which row it is in, and whether it looks like a table's cell."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from core.document import Box, Document, Page, Word
+from core.document import Box, Document, Word
 from core.extraction.parsing import infer_kind
 from core.schema import Label
 from core.workspace.lesson import Field, Lesson, MarkedSample
-
-
-def upright(page: Page, box: Box) -> Box:
-    """Undoes `Page.to_displayed`. Turning a box back would grow it a second time on a skewed scan."""
-    cos, sin = abs(math.cos(math.radians(page.angle))), abs(math.sin(math.radians(page.angle)))
-    turned, determinant = page.to_upright(box), cos * cos - sin * sin
-    if not page.angle or not determinant:
-        return turned
-    width = (box.width * cos - box.height * sin) / determinant
-    height = (box.height * cos - box.width * sin) / determinant
-    if min(width, height) <= 0:
-        return turned
-    x, y = turned.centre
-    return Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
 
 
 def mark(lesson: Lesson, sample_id: str, field: Field, label: Label, text: str, document: Document) -> Lesson:
@@ -87,7 +72,7 @@ def _stacked(word: Word, other: Word) -> bool:
 
 def _span(labels: Sequence[Label], document: Document) -> Box:
     first = labels[0].page
-    return Box.around(upright(document.pages[first], box) for one in labels if one.page == first for box in one.boxes)
+    return Box.around(document.pages[first].to_upright(box) for one in labels if one.page == first for box in one.boxes)
 
 
 def _level(one: Box, other: Box) -> float:

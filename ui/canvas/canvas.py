@@ -12,7 +12,6 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication
 
 from core.document import Box
-from core.workspace.marking import upright
 from ui.canvas import painting
 from ui.canvas.geometry import BODY, Grip, Mark, Point, dragged, grip_at, holds, neighbour, spanning
 from ui.canvas.page_view import PageView
@@ -67,7 +66,7 @@ class Canvas(PageView):
             self._drag = self._draft = self._word = None
         self._reading, self._selected = reading, selected
         self.show_page(path, number, reading.document.pages[number])
-        here = {mark: [upright(self.page, box) for box in mark.boxes] for mark in marks if mark.page == number}
+        here = {mark: [self.page.to_upright(box) for box in mark.boxes] for mark in marks if mark.page == number}
         if here != self.marks:
             self.marks, self._tags = here, None
 
@@ -195,7 +194,7 @@ class Canvas(PageView):
         if not self._reading or not (snapped := self._reading.under(self.number, box)):
             return
         for line in snapped.boxes:
-            painting.draw_highlight(painter, self.to_view(upright(self.page, line)), _INK, strong=True)
+            painting.draw_highlight(painter, self.to_view(self.page.to_upright(line)), _INK, strong=True)
         painter.setFont(self.font())
         text = self.fontMetrics().elidedText(snapped.text, Qt.TextElideMode.ElideMiddle, 360)
         size = painting.tag_size(self.font(), text)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.document import Box, Page
-from core.workspace.marking import upright
 from ui.canvas.geometry import Mark
 from ui.canvas.painting import HINTS, colour_of, draw_highlight, draw_page
 from ui.state.page_images import PageImages
@@ -32,7 +31,7 @@ class Crop(QWidget):
         if self._shown is None:
             return
         path, page, mark = self._shown
-        lines = [upright(page, box) for box in mark.boxes]
+        lines = [page.to_upright(box) for box in mark.boxes]
         box, view = Box.around(lines), QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         room = (_LINE_HEIGHT, lines[0].height), (view.width() - 20, box.width), (view.height() - 10, box.height)
         scale = min(available / (needed or 1) for available, needed in room)

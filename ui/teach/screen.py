@@ -9,7 +9,7 @@ from core.document import Box
 from core.layout.snapping import Snapped
 from core.schema import Key, Label, Repeats
 from core.workspace.lesson import MOST_SAMPLES, Field, MarkedSample
-from core.workspace.marking import column_at, looks_like_a_cell, upright
+from core.workspace.marking import column_at, looks_like_a_cell
 from ui.canvas.geometry import Mark
 from ui.canvas.viewer import Viewer
 from ui.state.project import Project
@@ -203,7 +203,7 @@ class TeachScreen(Screen):
         name = above.key.name if above and is_cell else ""
         self._unnamed = (page, snapped)
         self._select(None)
-        beside = self.viewer.canvas.to_view(upright(editor.document.pages[page], Box.around(snapped.boxes))).toRect()
+        beside = self.viewer.canvas.to_view(editor.document.pages[page].to_upright(Box.around(snapped.boxes))).toRect()
         self.prompt.ask(beside, snapped.text, name, "column" if is_cell else "one", editor.lesson, editor.sample)
 
     def _named(self, name: str, repeats: Repeats) -> None:

@@ -6,6 +6,7 @@ import pytest
 import torch
 from pages import typed
 
+from core.compositor.attention import Asked
 from core.compositor.generator import Vectors
 from core.compositor.matchers import answers, bio_loss, sequential_losses
 from core.compositor.model import WIDTH, Compositor, Match
@@ -30,7 +31,7 @@ def test_equation_1_is_attention_from_queries_and_prompt_to_page_and_themselves(
     )
     heard = combined + block.out(torch.cat([(q @ k.T / math.sqrt(2)).softmax(1) @ v for q, k, v in heads], dim=1))
 
-    resampled, real = resampler(prompt, torch.ones(1, 2, dtype=torch.bool), page)
+    resampled, real = resampler(prompt, torch.ones(1, 2, dtype=torch.bool), [Asked(page, 1)])
 
     assert real.all()
     torch.testing.assert_close(resampled[0], heard + block.feed(heard))
@@ -40,7 +41,7 @@ def test_only_the_prompt_aware_resampler_looks_for_what_was_asked():
     torch.manual_seed(0)
     resampler, prompts, page = Resampler(8), torch.randn(2, 2, 8), torch.randn(5, 8)
     real = torch.ones(2, 2, dtype=torch.bool)
-    aware, plain = (resampler(prompts, real, page, prompt_aware)[0][:, 0] for prompt_aware in (True, False))
+    aware, plain = (resampler(prompts, real, [Asked(page, 2)], prompt_aware)[0][:, 0] for prompt_aware in (True, False))
     assert not torch.allclose(*aware)
     torch.testing.assert_close(*plain)
 

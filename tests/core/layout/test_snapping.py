@@ -29,6 +29,19 @@ def test_half_a_numeral_means_all_of_it():
     assert snap(LAYOUT, 0, [box_of(PAGE, "1.20")]).text == "11.20"
 
 
+def test_a_box_that_starts_late_still_means_the_whole_code():
+    page = "Receipt OR18030502160349   No.12345"
+    texts = [snap(Layout(typed(page)), 0, [box_of(page, text)]).text for text in ("18030502160349", "12345")]
+    assert texts == ["OR18030502160349", "12345"]
+
+
+def test_a_long_value_on_a_skewed_scan_leaves_the_lines_beside_it_alone():
+    line = "a description that runs most of the way across the scanned page"
+    text = f"{line.upper()}\n{line}\n{line.title()}"
+    page = replace(typed(text).pages[0], angle=3, origin="ocr")
+    assert snap(Layout(Document((page,))), 0, [page.to_displayed(box_of(text, line))]).text == line
+
+
 def test_a_box_over_two_lines_gives_a_box_for_each():
     boxes = box_of(PAGE, "Harbour Supplies"), box_of(PAGE, "4 Quay Parade")
     snapped = snap(LAYOUT, 0, [Box.around(boxes)])

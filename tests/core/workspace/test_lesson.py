@@ -8,7 +8,7 @@ from core.document import Box, Document, Page
 from core.errors import StudioError
 from core.schema import Key, Label, Value
 from core.workspace.lesson import Field, Lesson, MarkedSample
-from core.workspace.marking import mark, upright
+from core.workspace.marking import mark
 from core.workspace.proposals import proposals_from, standing
 
 DOCUMENT = Document((Page(600, 800),))
@@ -79,4 +79,4 @@ def test_proposals_fit_in_round_what_the_clerk_has_marked():
 @given(st.sampled_from([0, 90, 180, 270]), st.floats(-10, 10), st.floats(5, 400), st.floats(5, 40))
 def test_a_box_comes_back_from_a_turned_page_at_its_own_size(turn, skew, width, height):
     page, original = Page(600, 800, angle=turn + skew), Box(50, 70, 50 + width, 70 + height)
-    assert upright(page, page.to_displayed(original)) == pytest.approx(original)
+    assert page.to_upright(page.to_displayed(original)) == pytest.approx(original)
