@@ -56,7 +56,8 @@ class TeachScreen(Screen):
         project.sample_wanted.connect(self.open_sample)
         shortcut(self, "F6", lambda: self.cards.trade_focus(canvas))
         shortcut(self, "Ctrl+O", self._choose_samples)
-        shortcut(self, "Ctrl+Return", self.confirm_button.click)
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            shortcut(self, keys, self.confirm_button.click)
 
     def _build(self) -> None:
         title = self.tr("Drop a sample here")
@@ -144,6 +145,7 @@ class TeachScreen(Screen):
         rows_proposed = any(proposal.field.is_column for proposal in contents.proposals)
         self.remove_row_button.setEnabled(in_table)
         self.rows_button.setVisible(bool(contents.rows) and (rows_proposed or not sample.all_rows))
+        self.rows_button.setEnabled(not busy)  # or the rows still to be proposed would be taught as no items
         if rows_proposed:
             self.table.note.setText(self.tr("Rows in italics are proposed."))
         else:
