@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -13,7 +13,8 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from core.errors import StudioError
 from core.schema import Result, Value
-from core.workspace.entries import Corrections, Entry, State
+from core.workspace.alignment import aligned
+from core.workspace.entries import REVIEWABLE, Corrections, Entry, State
 from core.workspace.files import digest_of, printable
 from core.workspace.lesson import Field
 from core.workspace.tables import DocumentRow
@@ -74,20 +75,27 @@ class Documents:
         with self._sessions.begin() as session:
             if (row := session.get(DocumentRow, document_id)) is None:
                 return
-            pinned = _entry(row).corrections
-            # An approval stands unless a field that it did not cover is in doubt.
-            in_doubt = result.status == "failed" or any(value.flags for value in values if value.key not in pinned)
-            if row.status != "approved" or in_doubt:
+            if result.message not in (None, row.message):  # a doubt that no approval can have covered
                 row.status = result.status
-            row.state, row.message, row.extracted = row.status, result.message, msgspec.json.encode(values)
+            row.message, row.extracted = result.message, msgspec.json.encode(values)
+            row.state = row.status = _entry(row).verdict() if result.status in REVIEWABLE else result.status
 
-    def save_review(self, document_id: int, corrections: Corrections, state: State) -> None:
+    def save_review(self, document_id: int, corrections: Corrections, approved: bool) -> None:
+        """The state is worked out afresh, since an undo may come after the document was extracted again."""
         with self._sessions.begin() as session:
             if (row := session.get(DocumentRow, document_id)) is None:
                 return
-            row.corrections, row.status = msgspec.json.encode(corrections), state
+            row.corrections = msgspec.json.encode(corrections)
+            if row.status in REVIEWABLE:
+                row.status = replace(_entry(row), approved=approved).verdict()
             if row.state != "waiting":
-                row.state = state
+                row.state = row.status
+
+    def revise_corrections(self, template_id: int, revise: Callable[[Entry], Corrections]) -> None:
+        corrected = select(DocumentRow).where(DocumentRow.template_id == template_id, DocumentRow.corrections != b"{}")
+        with self._sessions.begin() as session:
+            for row in session.scalars(corrected).all():
+                row.corrections = msgspec.json.encode(revise(_entry(row)))
 
     def extract_again(self, template_id: int, states: Collection[State]) -> None:
         chosen = update(DocumentRow).where(DocumentRow.template_id == template_id, DocumentRow.state.in_(states))
@@ -101,7 +109,8 @@ class Documents:
         with self._sessions.begin() as session:
             for start in range(0, len(ids := sorted(unwanted)), 500):  # SQLite limits a statement's variables
                 session.execute(delete(DocumentRow).where(DocumentRow.id.in_(ids[start : start + 500])))
-            for row in session.execute(listing.order_by(DocumentRow.id.desc())).all():
+            originals_last = listing.order_by(DocumentRow.state != "duplicate", DocumentRow.id.desc())
+            for row in session.execute(originals_last).all():
                 first_of[row.template_id, row.digest] = row
             for row in first_of.values():
                 if row.state == "duplicate":
@@ -141,5 +150,5 @@ class Documents:
 def _entry(row: Any) -> Entry:
     extracted = msgspec.json.decode(row.extracted, type=tuple[Value, ...])
     corrections = msgspec.json.decode(row.corrections, type=dict[str, tuple[Value, ...]])
-    source = printable(row.source)
-    return Entry(row.id, row.template_id, source, row.file, row.state, row.message, extracted, corrections)
+    source, approved, extracted = printable(row.source), row.status == "approved", aligned(extracted, corrections)
+    return Entry(row.id, row.template_id, source, row.file, row.state, row.message, extracted, corrections, approved)

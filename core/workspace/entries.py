@@ -7,8 +7,8 @@ from typing import Literal
 
 from core.errors import StudioError
 from core.extraction.parsing import Style, parse
-from core.schema import Result, Status, Value
-from core.workspace.lesson import Field
+from core.schema import Result, Value
+from core.workspace.lesson import Field, Lesson
 
 State = Literal["waiting", "ok", "review", "approved", "duplicate", "failed"]
 REVIEWABLE: tuple[State, ...] = ("ok", "review", "approved")
@@ -25,6 +25,7 @@ class Entry:
     message: str | None
     extracted: tuple[Value, ...]
     corrections: Corrections
+    approved: bool  # still true while it waits to be extracted again
 
     @property
     def name(self) -> str:
@@ -44,8 +45,30 @@ class Entry:
         return {**self.corrections, field.id: tuple(values)}
 
     def approving(self, fields: Iterable[Field]) -> Corrections:
-        """Pins every value, so that no re-extraction changes what the clerk has vouched for."""
-        return {field.id: tuple(replace(value, flags=()) for value in self.values_of(field.id)) for field in fields}
+        """Pins every value, and the emptiness of `fields`, so that no re-extraction changes what was vouched for."""
+        ids = dict.fromkeys((*(field.id for field in fields), *self._field_ids()))
+        return {one: tuple(replace(value, flags=()) for value in self.values_of(one)) for one in ids}
+
+    def verdict(self) -> State:
+        """The state that an extracted document's values call for. An approval stands while none is in doubt."""
+        if any(value.flags for one in self._field_ids() for value in self.values_of(one)):
+            return "review"
+        if self.approved:
+            return "approved"
+        return "review" if self.message or any(value.flags for value in self.extracted) else "ok"
+
+    def following(self, before: Lesson, after: Lesson, styles: Mapping[str, Style]) -> Corrections:
+        """The corrections as the changed fields read them. None can follow a field into or out of the table."""
+        corrections = dict(self.corrections)
+        for field in after.changed_since(before):
+            old, values = before.field(field.id), corrections.pop(field.id, None)
+            if values is None or (old and old.is_column != field.is_column):
+                continue
+            if all((value.row is not None) == field.is_column for value in values if value.text is not None):
+                same_kind = old is not None and old.key.kind == field.key.kind
+                style = styles.get(field.id, Style())
+                corrections[field.id] = values if same_kind else tuple(_reread(one, field, style) for one in values)
+        return corrections
 
     def result(self, fields: Sequence[Field]) -> Result:
         if self.state == "waiting":
@@ -56,10 +79,12 @@ class Entry:
             for value in self.values_of(field.id)
             if value.text is not None or value.flags
         )
-        if self.state not in ("ok", "approved"):
-            return Result(self.source, self.state, self.message, values)
-        status: Status = "review" if any(value.flags for value in values) else "ok"
-        return Result(self.source, status, None, values)
+        if self.state == "approved":
+            return Result(self.source, "ok", None, values)
+        return Result(self.source, self.state, self.message, values)
+
+    def _field_ids(self) -> list[str]:
+        return list(dict.fromkeys((*(value.key for value in self.extracted), *self.corrections)))
 
     def _extracted_of(self, field_id: str) -> tuple[Value, ...]:
         return tuple(value for value in self.extracted if value.key == field_id)
@@ -75,11 +100,17 @@ def read_as(field: Field, text: str, style: Style) -> Value:
     return Value(field.id, None, text, parsed.value, 1.0, parsed.flags, currency=parsed.currency)
 
 
-def typed(field: Field, text: str, style: Style) -> Value | None:
-    """What the clerk typed, or None if they emptied the value."""
+def typed(field: Field, text: str, style: Style, old: Value | None = None) -> Value | None:
+    """What the clerk typed over `old`, or None if they emptied it. Retyping a figure keeps its currency."""
     if not text.strip():
         return None
     value = read_as(field, text.strip(), style)
     if value.value is None:
         raise StudioError(f"“{value.text}” was not saved as {field.key.name}. {value.flags[0]}.")
-    return value
+    return replace(value, currency=value.currency or (old.currency if old else None))
+
+
+def _reread(value: Value, field: Field, style: Style) -> Value:
+    if value.text is None:
+        return value
+    return replace(read_as(field, value.text, style), row=value.row, page=value.page, boxes=value.boxes)

@@ -28,6 +28,8 @@ def correcting(entry: Entry, columns: Sequence[Field], rows: Sequence[Row]) -> C
     cells = {
         column.id: tuple(replace(row[column.id], row=number) for number, row in enumerate(rows) if column.id in row)
         for column in columns
+        # A column that is empty throughout may not have been trained yet, and must be free to fill.
+        if entry.values_of(column.id) or any(column.id in row for row in rows)
     }
     return {**entry.corrections, **cells}
 

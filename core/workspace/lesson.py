@@ -125,6 +125,17 @@ class Lesson:
             ),
         )
 
+    def changed_since(self, earlier: "Lesson") -> list[Field]:
+        """The fields that are new, or differ in more than their name."""
+        pairs = zip(self.fields, self.read_as_in(earlier).fields, strict=True)
+        return [field for field, old in pairs if field != old or not earlier.field(field.id)]
+
+    def read_as_in(self, trained: "Lesson") -> "Lesson":
+        """Each field under its present name, but of the kind, and repeating, as it is in `trained`."""
+        keys = {field.id: field.key for field in trained.fields}
+        fields = (replace(one, key=replace(keys.get(one.id, one.key), name=one.key.name)) for one in self.fields)
+        return replace(self, fields=tuple(fields))
+
     def confirmed(self) -> "Lesson":
         """The part that is trained on."""
         return replace(self, samples=tuple(sample for sample in self.samples if sample.confirmed))

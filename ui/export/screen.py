@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QRadioButton
 
@@ -24,8 +24,6 @@ _CHECKED: tuple[State, ...] = ("ok", "approved")
 
 
 class ExportScreen(Screen):
-    exported = Signal()
-
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         go = button(self.tr("Go to Extract"), partial(project.step_wanted.emit, Step.EXTRACT), "primary")
@@ -44,7 +42,7 @@ class ExportScreen(Screen):
             choice.setChecked(True)
         self._rows = section(self.tr("Rows"), self.by_item, self.by_document)
         self._warning = label(look="warning", wrap=True)
-        self._untrained = label(self.tr("A new field is empty in every document until you click Train."), "warning")
+        self._untrained = label(self.tr("New and changed fields take effect when you click Train."), "warning")
         self.export_button = button(self.tr("Export…"), self._choose_target, "primary")
         documents = section(self.tr("Documents"), self.everything, self.only_checked, self._warning, self._untrained)
         formats = section(self.tr("Format"), *self.formats.values())
@@ -66,11 +64,11 @@ class ExportScreen(Screen):
         self._warning.setText(f"{', '.join(others)}. {fate}")
         self._warning.setVisible(bool(others))
         model = self.project.model
-        self._untrained.setVisible(any(model and not model.lesson.field(one.id) for one in self.project.lesson.fields))
-        self._rows.setVisible(bool(self.project.lesson.columns) and not self.formats[".jsonl"].isChecked())
+        self._untrained.setVisible(bool(model and self.project.lesson.changed_since(model.lesson)))
+        self._rows.setVisible(bool(self.project.extracting.columns) and not self.formats[".jsonl"].isChecked())
 
     def export_to(self, path: Path) -> None:
-        lesson = self.project.lesson
+        lesson = self.project.extracting
         states = tuple(wording.states()) if self.everything.isChecked() else _CHECKED
         entries = self.studio.workspace.documents.entries(self.project.id, states)
         results = (entry.result(lesson.fields) for entry in entries)
@@ -81,18 +79,18 @@ class ExportScreen(Screen):
 
     def _choose_target(self) -> None:
         suffix = next(suffix for suffix, choice in self.formats.items() if choice.isChecked())
-        choose_target(self, self.tr("Export"), self.project.name, suffix, self.export_to)
+        choose_target(self, self.tr("Export"), self.project.name, suffix, self.export_to, self.formats)
 
     def _written(self, path: Path, _: None) -> None:
         self._show_busy(None)
         reveal = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.parent))
         self.studio.say(self.tr("Saved {0}").format(path.name), (self.tr("Open its folder"), reveal))
-        self.exported.emit()
 
     def _failed(self, error: StudioError) -> None:
         self._show_busy(None)
         self.studio.warn(error)
 
     def _show_busy(self, activity: Activity | None) -> None:
-        self.export_button.setEnabled(activity is None)
+        if not self.project.closed:  # the template may be deleted while its export is written
+            self.export_button.setEnabled(activity is None)
         self.studio.show_activity(self, activity)

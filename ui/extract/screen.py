@@ -88,7 +88,7 @@ class ExtractScreen(Screen):
     def _show_selection(self) -> None:
         selection = self.view.selectionModel().selection()
         entry = self.documents.entry(self.documents.ids[selection.first().top()]) if selection.count() else None
-        note = entry and note_on(entry, self.project.lesson.fields)
+        note = entry and note_on(entry, self.project.extracting.fields)
         self.remove_button.setEnabled(entry is not None)
         set_look(self.note, "warning" if note else "muted")
         if note:

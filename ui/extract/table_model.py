@@ -39,7 +39,7 @@ class DocumentTable(QAbstractTableModel):
         """Catches up with the project, keeping the selection where it can. True if the columns have changed."""
         self.entry.cache_clear()
         ids = [one for one, state in self._project.states.items() if only in (None, state)]
-        fields, old = self._project.lesson.fields, self.ids
+        fields, old = self._project.extracting.fields, self.ids
         done = len(old) - len(ids)  # rows that have left the top, as waiting ones do
         same_columns = fields == self._fields
         if same_columns and ids[: len(old)] == old:
@@ -55,7 +55,7 @@ class DocumentTable(QAbstractTableModel):
             self.beginResetModel()
             self.ids, self._fields = ids, fields
             self._shown = [field for field in fields if not field.is_column]
-            self._shown += [None] if self._project.lesson.columns else []
+            self._shown += [None] if self._project.extracting.columns else []
             self.endResetModel()
         if ids:
             self.dataChanged.emit(self.index(0, 0), self.index(len(ids) - 1, self.columnCount() - 1))
@@ -99,7 +99,7 @@ class DocumentTable(QAbstractTableModel):
         if column == STATUS:
             return wording.states()[entry.state]
         if column < FIRST_FIELD:
-            return entry.name if column == FILE else note_on(entry, self._project.lesson.fields)
+            return entry.name if column == FILE else note_on(entry, self._project.extracting.fields)
         if field := self._shown[column - FIRST_FIELD]:
             return "; ".join(one.value or one.text for one in entry.values_of(field.id) if one.text)
-        return str(len(rows_of(entry, self._project.lesson.columns)) or "")
+        return str(len(rows_of(entry, self._project.extracting.columns)) or "")

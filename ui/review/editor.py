@@ -29,8 +29,9 @@ class DocumentEditor(QObject):
         super().__init__()
         self._project, self.entry, self.reading = project, entry, reading
         self.refusals = 0  # of typed text
-        self.fields = {field.id: field for field in project.lesson.fields}
-        self.columns = project.lesson.columns
+        lesson = project.extracting
+        self.fields = {field.id: field for field in lesson.fields}
+        self.columns = lesson.columns
         self.rows = items.rows_of(entry, self.columns)
         self.values: dict[Slot, Value] = {
             Slot(field.id, position): value
@@ -42,7 +43,7 @@ class DocumentEditor(QObject):
     def type_in(self, slot: Slot, text: str) -> None:
         field = self.fields[slot.field_id]
         try:
-            self._put(slot, typed(field, text, self._style(field)))
+            self._put(slot, typed(field, text, self._style(field), self.values.get(slot)))
         except StudioError as error:
             self.refusals += 1
             self._project.studio.warn(error)
@@ -79,8 +80,9 @@ class DocumentEditor(QObject):
             text = self.tr("“{0}” would be exported as an empty {1}. Correct it or clear it first.")
             self._project.studio.warn(text.format(unreadable[0].text, self.fields[unreadable[0].key].key.name))
             return False
-        if self.entry.state != "approved":
-            self._project.review(self.tr("Approve"), self.entry, self.entry.approving(self.fields.values()), "approved")
+        if not self.entry.approved and (model := self._project.model):
+            # A field that is not trained yet was never looked for, so its emptiness is not approved.
+            self._project.review(self.tr("Approve"), self.entry, self.entry.approving(model.lesson.fields), True)
         return True
 
     def _style(self, field: Field) -> Style:
@@ -113,5 +115,4 @@ class DocumentEditor(QObject):
         self._save(text, items.correcting(self.entry, self.columns, [*self.rows[:start], *rows, *self.rows[stop:]]))
 
     def _save(self, text: str, corrections: Corrections) -> None:
-        in_doubt = any(value.flags for values in corrections.values() for value in values)
-        self._project.review(text, self.entry, corrections, "review" if in_doubt else self.entry.state)
+        self._project.review(text, self.entry, corrections, self.entry.approved)

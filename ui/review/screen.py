@@ -90,7 +90,9 @@ class ReviewScreen(Screen):
         self.viewer.canvas.setFocus()
 
     def redraw(self) -> None:
-        if self.project.states.get(self.document_id or 0) not in REVIEWABLE:
+        if self._has_gone():
+            self.save_typing()  # or it would be saved into the next document
+        if self._has_gone():  # saving redraws, and may have moved on already
             self.document_id = self._next(("review",)) or self._next(REVIEWABLE)
             self._slot = None
         entry = self.project.entry(self.document_id)
@@ -103,6 +105,10 @@ class ReviewScreen(Screen):
         else:
             self._editor = None
             self._empty.say(self.tr("Nothing to review yet"), self.tr("Extracted documents appear here for checking."))
+
+    def _has_gone(self) -> bool:
+        """A document that is being extracted again stays open, since the clerk may be typing in it."""
+        return self.project.states.get(self.document_id or 0) not in (*REVIEWABLE, "waiting")
 
     def _present(self, entry: Entry, file: str) -> None:
         reading = self.studio.readings.get(file, self._ocr, urgent=True)
@@ -135,6 +141,7 @@ class ReviewScreen(Screen):
         self._state.setText(wording.states()[entry.state])
         self._message.setText(entry.message or "")
         self._message.setVisible(bool(entry.message) and entry.state != "approved")
+        self.approve_button.setEnabled(entry.state != "waiting")
         self._show_position()
         self._prefetch()
 
@@ -154,7 +161,7 @@ class ReviewScreen(Screen):
         return next(flagged, next((Slot(one.id) for one in editor.fields.values() if not one.is_column), None))
 
     def _listed(self) -> list[int]:
-        return [document_id for document_id, state in self.project.states.items() if state in REVIEWABLE]
+        return [one for one, state in self.project.states.items() if state in REVIEWABLE or one == self.document_id]
 
     def _next(self, states: Sequence[State]) -> int | None:
         """The next document in one of the states, going round to the start."""
@@ -209,7 +216,7 @@ class ReviewScreen(Screen):
             self.studio.say(self.tr("Nothing else needs a look."), export)
 
     def _slot_at(self, row_number: int, column_number: int) -> Slot:
-        return Slot(self.project.lesson.columns[column_number].id, row_number)
+        return Slot(self.project.extracting.columns[column_number].id, row_number)
 
     def _typed_in_table(self, row_number: int, column_number: int, text: str) -> None:
         if self._editor:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from core.batch import find_documents, find_sources
 from core.errors import StudioError
 from core.schema import Settings
-from core.workspace.entries import Corrections, Entry, State
+from core.workspace.entries import REVIEWABLE, Corrections, Entry, State
 from core.workspace.files import name_of, printable
 from core.workspace.lesson import MOST_SAMPLES, Lesson, MarkedSample
 from core.workspace.templates import Model, SavedTemplate
@@ -70,6 +70,11 @@ class Project(QObject):
         return self.studio.counts[self.id]
 
     @property
+    def extracting(self) -> Lesson:
+        """The fields as documents hold them: a change of kind or of repeating takes effect only with Train."""
+        return self.lesson.read_as_in(self.model.lesson) if self.model else self.lesson
+
+    @property
     def needs_training(self) -> bool:
         model = self.model
         return model is None or (model.lesson, model.settings) != (self.lesson.confirmed(), self.settings)
@@ -86,8 +91,17 @@ class Project(QObject):
             self._edit(self.tr("Change settings"), make, unmake, partial(self.step_wanted.emit, Step.ADVANCED))
 
     def adopt(self, model: Model) -> None:
+        """Also extracts again whatever the new model may read better."""
+        before = self.model.lesson if self.model else Lesson()
+        changed = model.lesson.changed_since(before)
+        # The documents go first: after a kill in between, Train is still due and does all this again.
+        if changed:
+            self._documents.revise_corrections(self.id, lambda one: one.following(before, model.lesson, model.styles))
+        if model.stage == "fit":
+            self._documents.extract_again(self.id, REVIEWABLE if changed else ("review",))
         self._templates.save_model(self.id, model)
         self.model = model
+        self.studio.carry_on()
         self.changed.emit()
 
     def teach(self, text: str, lesson: Lesson, sample_id: str | None = None) -> None:
@@ -95,9 +109,9 @@ class Project(QObject):
             make, unmake = partial(self._save_lesson, lesson), partial(self._save_lesson, self.lesson)
             self._edit(text, make, unmake, partial(self.sample_wanted.emit, sample_id))
 
-    def review(self, text: str, entry: Entry, corrections: Corrections, state: State) -> None:
-        make = partial(self._save_review, entry.id, corrections, state)
-        unmake = partial(self._save_review, entry.id, entry.corrections, entry.state)
+    def review(self, text: str, entry: Entry, corrections: Corrections, approved: bool) -> None:
+        make = partial(self._save_review, entry.id, corrections, approved)
+        unmake = partial(self._save_review, entry.id, entry.corrections, entry.approved)
         self._edit(text, make, unmake, partial(self.document_wanted.emit, entry.id))
 
     def add_samples(self, paths: list[Path]) -> None:
@@ -137,8 +151,8 @@ class Project(QObject):
         self.lesson = lesson
         self.changed.emit()
 
-    def _save_review(self, document_id: int, corrections: Corrections, state: State) -> None:
-        self._documents.save_review(document_id, corrections, state)
+    def _save_review(self, document_id: int, corrections: Corrections, approved: bool) -> None:
+        self._documents.save_review(document_id, corrections, approved)
         self.studio.announce(document_id)
 
     def _add_copied_samples(self, copies: dict[Path, str | StudioError], offered: int) -> None:

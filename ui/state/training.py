@@ -48,7 +48,7 @@ class Training(QObject):
         if (file, settings) not in self._prepared:
             self._prepared.add((file, settings))
             # If this fails, Train does the same work and reports it.
-            self._get_ready(Job(tasks.prepare, (document, settings), self._ready, self._ready))
+            self._get_ready(Job(tasks.prepare, (document, settings), self._ready, self._ready, self._show_warm_up))
 
     def start(self) -> None:
         project = self._project
@@ -112,13 +112,9 @@ class Training(QObject):
 
     def _fitted(self, model: Model, trained: tasks.Trained) -> None:
         self.cancel()
-        previous = self._project.model
+        first = self._project.model is None
         self._adopt(model, trained)
-        if previous and previous.lesson.fields != model.lesson.fields:
-            self._project.extract_again(("ok", "review", "approved"))  # they would lack the new fields
-        else:
-            self._project.extract_again(("review",))
-        self.trained.emit(previous is None)
+        self.trained.emit(first)
         if trained.has_gpu and model.lesson.samples:
             self.deepen()
 

@@ -1,6 +1,7 @@
 """Questions and file choices. Each answers through a callback, so that no second event loop runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QMimeData, Qt
@@ -41,12 +42,25 @@ def choose_folder(parent: QWidget, title: str, chosen: Chosen) -> None:
     _choose(QFileDialog(parent, title), QFileDialog.FileMode.Directory, chosen)
 
 
-def choose_target(parent: QWidget, title: str, name: str, suffix: str, chosen: Callable[[Path], None]) -> None:
+def choose_target(
+    parent: QWidget, title: str, name: str, suffix: str, chosen: Callable[[Path], None], others: Collection[str] = ()
+) -> None:
+    """A name that ends neither in `suffix` nor in one of the `others` is given `suffix`."""
+
+    def complete(paths: list[Path]) -> None:
+        if paths[0].suffix.lower() in (suffix, *others):
+            chosen(paths[0])
+        elif (path := Path(f"{paths[0]}{suffix}")).exists():  # Qt takes the end of "Invoices 03.2026" for a suffix
+            question = QCoreApplication.translate("Dialogs", "{0} already exists. Replace it?").format(path.name)
+            confirm(parent, question, QCoreApplication.translate("Dialogs", "Replace"), partial(chosen, path))
+        else:
+            chosen(path)
+
     dialog = QFileDialog(parent, title, filter=f"*{suffix}")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile("".join(" " if character in '/\\:*?"<>|' else character for character in name) + suffix)
-    _choose(dialog, QFileDialog.FileMode.AnyFile, lambda paths: chosen(paths[0]))
+    _choose(dialog, QFileDialog.FileMode.AnyFile, complete)
 
 
 def dropped_paths(data: QMimeData) -> list[Path]:

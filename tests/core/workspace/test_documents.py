@@ -1,4 +1,5 @@
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -6,11 +7,13 @@ from core.document import Box
 from core.errors import StudioError
 from core.extraction.parsing import Style
 from core.schema import Key, Result, Value
+from core.workspace import items
 from core.workspace.entries import is_typed, typed
 from core.workspace.lesson import Field, Lesson, MarkedSample
 from core.workspace.workspace import Workspace
 
 TOTAL, DATE = Field(Key("Total", "amount")), Field(Key("Date", "date"))
+ITEM, PRICE = Field(Key("Item", repeats="column")), Field(Key("Price", "amount", "column"))
 
 
 @pytest.fixture
@@ -35,7 +38,7 @@ def test_a_correction_outlives_a_re_extraction(workspace, tmp_path):
     documents = workspace.documents
     add(workspace, tmp_path / "a.pdf", "a")
     documents.record_result(1, Result("a", "ok", None, (found("Total", "1.00"), found("Date", "x"))), [TOTAL, DATE])
-    documents.save_review(1, documents.entry(1).correcting(TOTAL, 0, typed(TOTAL, " 1.234,50 ", Style())), "ok")
+    documents.save_review(1, documents.entry(1).correcting(TOTAL, 0, typed(TOTAL, " 1.234,50 ", Style())), False)
     documents.extract_again(1, ["ok"])
     documents.record_result(1, Result("a", "ok", None, (found("Total", "2.00"), found("Date", "y"))), [TOTAL, DATE])
     total, date = documents.entry(1).result([TOTAL, DATE]).values
@@ -52,13 +55,94 @@ def test_an_approval_stands_until_a_new_field_is_in_doubt(workspace, tmp_path):
     documents = workspace.documents
     add(workspace, tmp_path / "a.pdf", "a")
     documents.record_result(1, Result("a", "review", None, (found("Total", "1.00", "Odd"),)), [TOTAL])
-    documents.save_review(1, documents.entry(1).approving([TOTAL]), "approved")
+    documents.save_review(1, documents.entry(1).approving([TOTAL]), True)
     for newer, state in (((), "approved"), ((found("Date", "x", "Odd"),), "review")):
         documents.extract_again(1, ["approved"])
         documents.record_result(1, Result("a", "review", None, (found("Total", "9.00", "Odd"), *newer)), [TOTAL, DATE])
         entry = documents.entry(1)
         assert entry.state == state
         assert [(value.text, value.flags) for value in entry.values_of(TOTAL.id)] == [("1.00", ())]
+
+
+def extracted(workspace, fields, *values, message=None):
+    status = "review" if message or any(value.flags for value in values) else "ok"
+    workspace.documents.extract_again(1, ["ok", "review", "approved"])
+    workspace.documents.record_result(1, Result("a", status, message, values), fields)
+    return workspace.documents.entry(1)
+
+
+def cells(name, *texts):
+    left = 0 if name == "Item" else 300
+    boxes = [(Box(left, 20 * row, left + 50, 20 * row + 10),) for row in range(len(texts))]
+    return [Value(name, row, text, text, 0.9, (), 0, boxes[row]) for row, text in enumerate(texts)]
+
+
+def test_a_correction_in_doubt_keeps_its_document_from_being_ready(workspace, tmp_path):
+    add(workspace, tmp_path / "a.pdf", "a")
+    entry = extracted(workspace, [DATE], found("Date", "2026-01-01"))
+    workspace.documents.save_review(1, entry.correcting(DATE, 0, typed(DATE, "03/04/2026", Style())), False)
+    assert extracted(workspace, [DATE], found("Date", "2026-01-01")).state == "review"
+
+
+def test_an_undo_does_not_bring_back_the_state_of_an_earlier_extraction(workspace, tmp_path):
+    documents = workspace.documents
+    add(workspace, tmp_path / "a.pdf", "a")
+    before = extracted(workspace, [TOTAL], found("Total", "1.00"))
+    extracted(workspace, [TOTAL], found("Total", "1.00"), message="It looks unlike the samples.")
+    documents.save_review(1, before.corrections, before.approved)
+    assert documents.entry(1).state == "review"
+    documents.record_result(1, Result("a", "failed", "Damaged."), [TOTAL])
+    documents.save_review(1, before.corrections, True)
+    assert documents.entry(1).state == "failed"
+
+
+def test_an_approval_covers_deleted_fields_but_no_later_doubt_about_the_document(workspace, tmp_path):
+    add(workspace, tmp_path / "a.pdf", "a")
+    entry = extracted(workspace, [TOTAL, DATE], found("Total", "1.00"), found("Date", "x", "Odd"))
+    workspace.documents.save_review(1, entry.approving([TOTAL]), True)
+    assert workspace.documents.entry(1).state == "approved"
+    assert extracted(workspace, [TOTAL, ITEM], found("Total", "1.00"), message="No rows.").state == "review"
+
+
+def test_a_new_column_joins_the_rows_as_the_clerk_left_them(workspace, tmp_path):
+    add(workspace, tmp_path / "a.pdf", "a")
+    names, columns = cells("Item", "Carried forward", "Nuts", "Bolts"), [ITEM, PRICE]
+    entry = extracted(workspace, [ITEM], *names)
+    workspace.documents.save_review(1, items.correcting(entry, columns, items.rows_of(entry, columns)[1:]), True)
+    entry = extracted(workspace, columns, *names, *cells("Price", "99.00", "1.00", "2.00"))
+    rows = [[(cell.text, bool(cell.flags)) for cell in row.values()] for row in items.rows_of(entry, columns)]
+    assert rows == [[("Nuts", False), ("1.00", False)], [("Bolts", False), ("2.00", False)], [("99.00", True)]]
+    assert entry.state == "review"
+
+
+def test_corrections_follow_a_change_of_kind_but_not_into_the_table(workspace, tmp_path):
+    add(workspace, tmp_path / "a.pdf", "a")
+    as_text, as_one = replace(TOTAL, key=Key("Total")), replace(ITEM, key=Key("Item"))
+    entry = extracted(workspace, [as_text, as_one], found("Total", "1.234,50"), found("Item", "Nuts"))
+    workspace.documents.save_review(1, entry.approving([]), True)
+    before, after = Lesson((as_text, as_one)), Lesson((TOTAL, ITEM))
+    workspace.documents.revise_corrections(1, lambda entry: entry.following(before, after, {}))
+    entry = extracted(workspace, after.fields, found("Total", "7.00"), *cells("Item", "Nuts", "Bolts"))
+    values = entry.result(after.fields).values
+    assert [(value.row, value.value) for value in values] == [(None, "1234.50"), (0, "Nuts"), (1, "Bolts")]
+    assert values[0].boxes
+
+
+def test_retyping_a_figure_keeps_its_currency():
+    old = typed(TOTAL, "€12.80", Style())
+    assert [typed(TOTAL, text, Style(), old).currency for text in ("12.50", "$12.50")] == ["€", "$"]
+
+
+def test_a_duplicate_stays_one_while_its_original_is_listed_after_it(workspace, tmp_path):
+    documents = workspace.documents
+    documents.add(1, [tmp_path / "a.pdf"])
+    documents.record_copies({1: StudioError("The drive is not connected.")})
+    add(workspace, tmp_path / "b.pdf", "same")
+    (tmp_path / "a.pdf").write_text("same")
+    documents.extract_again(1, ["failed"])
+    add(workspace, tmp_path / "c.pdf", "other")
+    documents.remove([3])
+    assert documents.states(1) == {1: "duplicate", 2: "waiting"}
 
 
 def test_text_that_is_not_of_the_kind_is_refused():
