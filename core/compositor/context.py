@@ -129,6 +129,10 @@ class _Surroundings:
                     [f"in {token.type}", f"after {outline(layout.pieces[index - 1].text)} {outline(piece.text)}"]
                 )
         yield Block("edge", np.arange(len(layout)), edges)
+        groups = [piece.group for piece in layout.pieces]
+        firsts = {group: index for index, group in reversed(list(enumerate(groups)))}
+        inner = [NOTHING if group is None else int(firsts[group] != index) for index, group in enumerate(groups)]
+        yield Block("given line", np.array(inner, np.intp), [["first"], ["inner"]])
         types, shapes, texts = [], [], []
         for token, text in zip(layout.tokens, layout.token_texts, strict=True):
             family = {"word": "word", "mark": "mark", "date": "date", "time": "time", "tick": "tick"}.get(token.type)

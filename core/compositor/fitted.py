@@ -12,7 +12,7 @@ from torch import Tensor
 from core.compositor.adapters import TunedEncoder
 from core.compositor.encoder import Encoder, device
 from core.compositor.model import Compositor
-from core.compositor.prompts import Prompt
+from core.compositor.prompts import Name, Prompt
 from core.compositor.weights import halved
 from core.schema import Key
 from core.template import Learned, Template
@@ -23,7 +23,7 @@ class Fitted:
     keys: Sequence[Key]
     encoder: Encoder
     model: Compositor
-    names: Sequence[Tensor]  # the encoder's states of each key's name
+    names: Sequence[Name]
     learned: Learned
     context_weights: NDArray[np.float32]  # (context features, keys): the rest of V
     context_biases: NDArray[np.float32]  # (keys,)
@@ -35,7 +35,7 @@ class Fitted:
     def tensors(self) -> dict[str, Any]:
         parts: dict[str, Mapping[str, Tensor]] = {
             "model": halved(self.model.state_dict()),
-            "name": {str(at): states for at, states in enumerate(self.names)},
+            "name": {f"{at}.{part}": own for at, name in enumerate(self.names) for part, own in name._asdict().items()},
             "context": halved(
                 {"weights": torch.from_numpy(self.context_weights), "biases": torch.from_numpy(self.context_biases)}
             ),
@@ -44,8 +44,8 @@ class Fitted:
         return {f"{part}.{name}": tensor.numpy() for part, tensors in parts.items() for name, tensor in tensors.items()}
 
 
-def key_prompts(keys: Sequence[Key], names: Sequence[Tensor], captioned: bool) -> list[Prompt]:
-    return [Prompt(words, key.kind, key.repeats, captioned) for key, words in zip(keys, names, strict=True)]
+def key_prompts(keys: Sequence[Key], names: Sequence[Name], captioned: bool) -> list[Prompt]:
+    return [Prompt(name, key.kind, key.repeats, captioned) for key, name in zip(keys, names, strict=True)]
 
 
 def unpack(template: Template, encoder: Encoder) -> Fitted:
@@ -62,7 +62,7 @@ def unpack(template: Template, encoder: Encoder) -> Fitted:
         template.keys,
         encoder,
         model,
-        [names[str(at)] for at in range(len(template.keys))],
+        [Name(names[f"{at}.group"], names[f"{at}.words"]) for at in range(len(template.keys))],
         template.learned,
         context["weights"].float().numpy(),
         context["biases"].float().numpy(),

@@ -15,7 +15,7 @@ from core.layout.neighbours import NOTHING
 from core.schema import Matcher
 
 BEGIN, INSIDE, OUTSIDE = range(3)
-_NEVER = -1e4  # a score that loses to everything and still has finite gradients
+NEVER = -1e4  # a score that loses to everything and still has finite gradients
 _LONGEST_TAUGHT = 40
 
 
@@ -65,9 +65,7 @@ def start_scores(model: Compositor, match: Match, matcher: Matcher) -> Tensor:
 
 def step_scores(model: Compositor, source: Tensor, vectors: Tensor, options: Tensor) -> Tensor:
     """(..., 2): the log-odds of each successor against [SEP], given V_seq (..., width)."""
-    return torch.einsum("...od,...d->...o", source[options] - model.sep, vectors).masked_fill(
-        options == NOTHING, _NEVER
-    )
+    return torch.einsum("...od,...d->...o", source[options] - model.sep, vectors).masked_fill(options == NOTHING, NEVER)
 
 
 def bio_loss(match: Match, right: Answers) -> Tensor:
@@ -114,5 +112,5 @@ def sequential_losses(model: Compositor, matches: Sequence[Match], rights: Seque
 def _opening_loss(scores: Tensor, right: Answers) -> Tensor:
     """The steps that open a value or end the answer. Values may come in any order, so no start is another's rival."""
     starts, known = (right.tags == BEGIN).to(scores.device), right.known.to(scores.device)
-    rivals = nn.functional.pad(scores.masked_fill(starts | ~known, _NEVER), (0, 1)).logsumexp(-1)  # [EOS] scores 0
+    rivals = nn.functional.pad(scores.masked_fill(starts | ~known, NEVER), (0, 1)).logsumexp(-1)  # [EOS] scores 0
     return (nn.functional.softplus(rivals[:, None] - scores) * starts).sum(-1) + rivals

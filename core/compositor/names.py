@@ -6,6 +6,12 @@ from collections.abc import Callable
 MOST_WORDS = 6
 
 
+def split_group(name: str) -> tuple[str | None, str]:
+    """`supplier.address` is the address in the group "supplier". "Inv. no." and "P.O" have no group."""
+    match = re.fullmatch(r"(\S*\w{3})\.(\w\S+)", name)
+    return (match[1], match[2]) if match else (None, name)
+
+
 def name_words(name: str, is_word: Callable[[str], bool]) -> list[str]:
     """`InvoiceDate`, `invoice_date` and `invoicedate` all give "invoice" and "date"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()

@@ -15,7 +15,7 @@ from core.layout.tokens import TokenType
 
 _TYPES = get_args(TokenType)
 _WAVES = np.pi * np.array([1, 2, 4, 8, 16])
-MEASURES = 62
+MEASURES = 65
 _RELATIONS = 10
 
 
@@ -102,7 +102,10 @@ def _measures(
     digits = ["".join(filter(str.isdecimal, layout.token_texts[at]))[:15] for at in token]
     is_amount = types == _TYPES.index("amount")
     size = np.array([float(number or 0) for number in digits]) * is_amount
-    _, same, repeats = np.unique(size, return_inverse=True, return_counts=True)
+    sizes, same, repeats = np.unique(size, return_inverse=True, return_counts=True)
+    # [larger, smaller]: whether the two add up to another amount on the page, as net and tax do
+    sums = np.add.outer(sizes, sizes)
+    adds_up = np.tril(np.isin(sums, sizes), -1) & (sizes > 0)
     columns = [
         *place.T,
         *(
@@ -133,8 +136,11 @@ def _measures(
         is_amount & (size == size.max()),
         is_amount & (size == 0),
         is_amount & (repeats[same] > np.bincount(token - token[0])[token - token[0]]),
-        np.searchsorted(np.unique(size), size) / len(repeats),
+        same / len(sizes),
         np.full(len(pieces), np.log(len(pieces)) / 5),
+        np.isin(size, sums[adds_up]),
+        adds_up.any(axis=1)[same],
+        adds_up.any(axis=0)[same],
     ]
     return np.vstack(columns).T.astype(np.float32)
 

@@ -14,7 +14,16 @@ STOP = 2  # the third choice at each step, after the two successors
 
 # Log-odds of going on rather than stopping, before any sample is seen. Fit moves them only as far as it must.
 _ANY_KIND = {"in figure": 7.0, "grouped": 7.0, "ungrouped": -4.0, "caption": -2.5, "glued to a date": -6.0}
-_TEXT = {"in word": 5.0, "glued": 2.0, "space": 3.0, "gap": -3.0, "wrap": -3.0, "wrap early": -3.0, "wrap far": -2.0}
+_TEXT = {
+    "in word": 5.0,
+    "in brackets": 2.0,
+    "glued": 2.0,
+    "space": 3.0,
+    "gap": -3.0,
+    "wrap": -3.0,
+    "wrap early": -3.0,
+    "wrap far": -2.0,
+}
 _CELL_TEXT = {"wrap flush and alone": 3.5, "wrap tight": 1.0}
 _FIGURE = {"in word": 3.0, "glued": -2.0, "space": -4.0, "gap": -7.0, "wrap": -7.0}
 
@@ -76,6 +85,8 @@ def step_features(layout: Layout, span: Span, option: int) -> dict[str, float]:
         and layout.token_at(min(token.stop, segment[-1]) if token.type == "mark" else option).type == "date"
     ):
         features["glued to a date"] = 1.0
+    if move != "gap" and (written := layout.text(span)).count("(") > written.count(")"):
+        features["in brackets"] = 1.0
     if (group := layout.pieces[last].group) is not None:
         features["grouped" if layout.pieces[option].group == group else "ungrouped"] = 1.0
     if wraps:
@@ -94,7 +105,9 @@ def _wrap_facts(layout: Layout, span: Span, option: int) -> Iterator[str]:
     )
     flush = abs(layout.boxes[option, 0] - layout.boxes[span, 0].min()) < 0.5 * height
     line, segment = layout.lines[layout.line_of[option]], layout.segments[layout.segment_of[option]]
-    alone = all(layout.token_at(index).type in ("word", "mark") for index in line if index not in segment)
+    # A new row would have figures beside it. Text well to the left is another block.
+    beside = [i for i in line if i not in segment and layout.boxes[i, 2] > layout.boxes[option, 0] - 10 * height]
+    alone = all(layout.token_at(index).type in ("word", "mark") for index in beside)
     yield f"wrap after {min(len(set(layout.line_of[list(span)])), 5)} lines"
     yield "wrap tight" if drop < 1.35 else "wrap loose" if drop < 1.9 else "wrap far"
     yield f"wrap flush {flush}"

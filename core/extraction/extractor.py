@@ -84,7 +84,7 @@ class Extractor:
         for key in self.template.keys:
             if key.repeats != "column":
                 rows: list[int | None] = [None] if key.name in self._habits.expected else []
-            elif self._habits.tables[key.table].fill[key.name] == 1:
+            elif key.name in self._habits.tables[key.table].usual:
                 rows = list({v.row for v in values if v.row is not None and self._keys[v.key].table == key.table})
             else:
                 rows = []

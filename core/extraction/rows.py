@@ -23,6 +23,11 @@ class TableHabits:
     spread: float  # in text heights: how far apart one row's cells have been
     order: frozenset[tuple[str, str]]  # (a, b): a never lay wholly below b
 
+    @property
+    def usual(self) -> set[str]:
+        """The columns that a row is expected to have."""
+        return {name for name, fill in self.fill.items() if fill > 0.9}
+
 
 def table_habits(columns: Sequence[Key], examples: Sequence[Example]) -> TableHabits:
     names = [key.name for key in columns]
@@ -70,7 +75,6 @@ def assemble_rows(
 
 def _without_running_totals(layout: Layout, rows: Sequence[list[Found]], table: TableHabits) -> Iterator[list[Found]]:
     """Leaves out subtotals and carried-forward lines: incomplete rows whose amount is the sum of those above."""
-    usual = {name for name, fill in table.fill.items() if fill > 0.9}
     above: dict[str, list[int]] = defaultdict(list)
     for row in rows:
         # One column has one number of decimals, so its digits add up whatever the style.
@@ -80,7 +84,7 @@ def _without_running_totals(layout: Layout, rows: Sequence[list[Found]], table: 
             amount in list(accumulate(reversed(above[name])))[1:] or (amount and amount == sum(above[name]))
             for name, amount in amounts.items()
         )
-        if not sums_up or usual <= {cell.key.name for cell in row}:
+        if not sums_up or table.usual <= {cell.key.name for cell in row}:
             for name, amount in amounts.items():
                 above[name].append(amount)
             yield row

@@ -15,6 +15,7 @@ from core.extraction.rows import assemble_rows
 from core.layout.layout import Layout
 
 _CANDIDATES = 5
+_UNSEEN = 2.0
 # Fit weighs a blank field like a filled one, but a field that every sample has is seldom blank.
 _BENEFIT = 3.0
 _FAINTEST = -4.5  # log-odds below which a start is not worth following
@@ -30,6 +31,8 @@ def find_values(
     pointer = Pointer(fitted, layout, states, familiarity)
     # Where the samples leave little unmarked, a piece more likely belongs to its best key than to none.
     scores = pointer.starts - np.log1p(-0.995 * habits.coverage**2)
+    # A key that several samples all lack is likelier to be missing here too.
+    scores[[key.name not in habits.texts for key in fitted.keys]] -= _UNSEEN * np.log1p(len(habits.wordings))
     starts = []
     for index, key in enumerate(fitted.keys):
         ranked = np.argsort(-scores[index], kind="stable")[: _CANDIDATES if key.repeats == "one" else None]
@@ -63,10 +66,15 @@ def _share_out(ranked: list[Found], habits: Habits, familiarity: float) -> list[
         if name in answered:
             first = chosen[answered[name]]
             chosen[answered[name]] = replace(first, rivals=(*first.rivals, found))
-        elif found.key.repeats == "column" or found.score > -_BENEFIT * familiarity * (name in habits.expected):
+        elif found.key.repeats == "column" or found.score > -_BENEFIT * _presumption(name, habits, familiarity):
             if found.key.repeats == "one":
                 answered[name] = len(chosen)
             chosen.append(replace(found, span=span))
             for piece in span:
                 owners[piece].append(name)
     return chosen
+
+
+def _presumption(name: str, habits: Habits, familiarity: float) -> float:
+    """How far a field may be presumed present. With no sample, it was presumably asked for because it is there."""
+    return familiarity * (name in habits.expected) if habits.wordings else 1.0

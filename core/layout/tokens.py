@@ -100,7 +100,7 @@ def _letter(text: str) -> str:
 
 
 def _words(pieces: Sequence[Piece], segment: range, start: int, stop: int) -> Iterator[Token]:
-    """The tokens between two figures. Colons stand alone, as do marks that join a word to a figure."""
+    """The tokens between two figures. Colons and leading dashes stand alone, as do marks that join a word to a figure."""
 
     def stands_alone(index: int) -> bool:
         text = pieces[index].text
@@ -108,7 +108,7 @@ def _words(pieces: Sequence[Piece], segment: range, start: int, stop: int) -> It
         joins = (index == stop - 1 < segment[-1] and pieces[stop].word == pieces[index].word) or (
             index == first and not opens
         )
-        return text in ":#：" or (text == "=" and not opens) or (joins and not text[0].isalnum())
+        return text in ":#：" or text == ("-" if opens else "=") or (joins and not text[0].isalnum())
 
     first = start
     for index in range(start + 1, stop + 1):

@@ -28,6 +28,7 @@ class Trust(NamedTuple):
 
 _TRUST = {
     "edge": Trust(1.5, 1.5, 1.5, "never"),
+    "given line": Trust(1.5, 0.5, 1.5, "never"),
     "type": Trust(0.6, 1.2, 1.2, "own"),
     "shape": Trust(0.65, 0.45, 0.5, "own"),
     "text": Trust(0.55, 0.0, 0.2, "value"),

@@ -12,7 +12,7 @@ from torch import Tensor
 from core.batch import find_documents
 from core.compositor.encoder import Encoder
 from core.compositor.matchers import Answers, answers
-from core.compositor.prompts import Prompt
+from core.compositor.prompts import Prompt, encode_names
 from core.compositor.source import Sheet, sheets
 from core.document import Box, Document
 from core.errors import UnreadableFile
@@ -59,7 +59,7 @@ class Corpus:
         progress("Encoding names", None)
         names = {name for entry in self.entries for own in entry.fields for name in (own.key.name, *own.names)}
         texts = [*INSTRUCTIONS, *sorted(names)]
-        self._words = dict(zip(texts, encoder.name_states(texts), strict=True))
+        self._names = dict(zip(texts, encode_names(encoder, texts), strict=True))
 
     def lesson(self, entry: Entry, tasks: Sequence[str], random: Random) -> Lesson:
         """One prompt for each of the geometric `tasks`, or every field's name for NAMED_KEYS alone."""
@@ -67,7 +67,7 @@ class Corpus:
             return self._named_lesson(entry, random)
         layout = _layout(entry.document, grouped=False)
         questions = [TASKS[task](layout, layout.pages[0], random) for task in tasks]
-        prompts = [Prompt(self._words[question.instruction], anchors=question.anchors) for question in questions]
+        prompts = [Prompt(self._names[question.instruction], anchors=question.anchors) for question in questions]
         right = answers(layout, layout.pages[0], [question.answer for question in questions])
         return Lesson(sheets(layout)[0], entry.states[layout.order], prompts, right)
 
@@ -79,8 +79,11 @@ class Corpus:
         untyped = random.random() < 0.4  # people often leave every field's kind as text
         prompts = []
         for own in entry.fields:
-            name = random.choice((own.key.name, *own.names))
-            prompts.append(Prompt(self._words[name], "text" if untyped else own.key.kind, own.key.repeats, captioned))
+            # The plainest names come first, and are the ones most often used.
+            name = self._names[random.choice((own.key.name, *own.names[: random.choice((2, 8, None, None))]))]
+            if random.random() < 0.15:  # a group may be called after any of its members
+                name = name._replace(group=self._names[random.choice(entry.fields).key.name].words[-2:])
+            prompts.append(Prompt(name, "text" if untyped else own.key.kind, own.key.repeats, captioned))
         return Lesson(sheet, entry.states[order], prompts, right)
 
 

@@ -14,6 +14,7 @@ from core.compositor.context import Vocabulary, describe
 from core.compositor.encoder import load_encoder
 from core.compositor.fitted import Fitted, key_prompts
 from core.compositor.model import Compositor
+from core.compositor.prompts import encode_names
 from core.compositor.steps import prior
 from core.compositor.weights import UNTRAINED, starting_model
 from core.document import Document
@@ -97,7 +98,10 @@ def complete_rows(
                 }
                 cells = [cell for cell in found if cell.key.name in columns]
                 started = {cell.row for cell in cells if columns[cell.key.name][cell.span[0]]}
-                numbers = dict.fromkeys(cell.row for cell in cells if cell.row not in started)
+                # Nothing has shown yet what follows the table, so only whole rows are believed.
+                usual = habits.tables[table].usual
+                filled = Counter(cell.row for cell in cells if cell.key.name in usual)
+                numbers = dict.fromkeys(c.row for c in cells if c.row not in started and filled[c.row] == len(usual))
                 following = max((mark.row or 0 for mark in marks if mark.key in columns), default=-1) + 1
                 rows = {row: number for number, row in enumerate(numbers, following)}
                 marks += [Mark(cell.key.name, cell.span, rows[cell.row]) for cell in cells if cell.row in rows]
@@ -118,7 +122,7 @@ def _fit(
 ) -> tuple[Fitted, str]:
     encoder, random = load_encoder(settings.encoder), Random(settings.seed)
     model, starting_weights = starting_model(encoder, settings)
-    names, weights = encoder.name_states([key.name for key in keys]), key_weights(keys, examples)
+    names, weights = encode_names(encoder, [key.name for key in keys]), key_weights(keys, examples)
     prompts = key_prompts(keys, names, captioned=False)
     lessons = [lesson for pair in zip(examples, states, strict=True) for lesson in page_lessons(keys, *pair, prompts)]
     captioned = _takes_in_captions(model, lessons, weights)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from core.compositor.matchers import Answers, bio_loss, sequential_losses
-from core.compositor.model import Compositor
+from core.compositor.matchers import BEGIN, NEVER, OUTSIDE, Answers, bio_loss, sequential_losses, start_scores
+from core.compositor.model import Compositor, Match
 from core.compositor.prompts import Prompt
 from core.compositor.source import Sheet
 
@@ -26,7 +26,16 @@ def lesson_loss(model: Compositor, lessons: Sequence[Lesson]) -> Tensor:
     pages, states, prompts, rights = zip(*lessons, strict=True)
     matches = model(pages, states, prompts)
     tagging = torch.cat([bio_loss(match, right) for match, right in zip(matches, rights, strict=True)])
-    return sequential_losses(model, matches, rights) + _BIO_SHARE * tagging
+    rivalry = torch.cat([_rivalry(model, match, right) for match, right in zip(matches, rights, strict=True)])
+    return sequential_losses(model, matches, rights) + _BIO_SHARE * tagging + rivalry
+
+
+def _rivalry(model: Compositor, match: Match, right: Answers) -> Tensor:
+    """Pieces go to the key that scores them highest, so at each start its own key must beat the others."""
+    scores = start_scores(model, match, "sequential").float()
+    tags = right.tags.to(scores.device)
+    others = scores.masked_fill(tags != OUTSIDE, NEVER).logsumexp(0)
+    return (nn.functional.softplus(others - scores) * (tags == BEGIN)).sum(-1)
 
 
 def optimiser_for(groups: Iterable[tuple[Iterable[nn.Parameter], float]], decay: float = 0.0) -> torch.optim.AdamW:

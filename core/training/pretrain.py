@@ -18,7 +18,7 @@ from core.training.lessons import descend, lesson_loss, optimiser_for
 from core.training.pretext import TASKS
 
 _PAGES_A_STEP = 8
-_GEOMETRY_FIRST = 0.15  # the share of steps before names come in; one page a step keeps to geometry after that
+_GEOMETRY_FIRST = 0.08  # the share of steps before names come in; one page a step keeps to geometry after that
 _RATE = 2e-3
 _HELD_OUT_EVERY = 30
 _STEPS_A_CHECKPOINT = 200

@@ -1,4 +1,4 @@
 """How much pre-training the shipped weights had. Kept apart so that the command line's help needs no torch."""
 
-DEFAULT_STEPS = 12000
-DEFAULT_GENERATED = 5000
+DEFAULT_STEPS = 8000
+DEFAULT_GENERATED = 4000
