@@ -1,6 +1,6 @@
 """Context features of one step along a value, from its last piece to a successor. They decide where it ends."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from core.layout.neighbours import NOTHING, successors
 from core.layout.wording import grams, letters, outline
 from core.schema import Key
 
+_TIGHT = 1.4  # text heights from one line of a paragraph to the next
 STOP = 2  # the third choice at each step, after the two successors
 
 # Log-odds of going on rather than stopping, before any sample is seen. Fit moves them only as far as it must.
@@ -24,7 +25,7 @@ _TEXT = {
     "wrap early": -3.0,
     "wrap far": -2.0,
 }
-_CELL_TEXT = {"wrap flush and alone": 3.5, "wrap tight": 1.0}
+_CELL_TEXT = {"wrap flush and alone": 3.0, "wrap like a paragraph": 6.0}
 _FIGURE = {"in word": 3.0, "glued": -2.0, "space": -4.0, "gap": -7.0, "wrap": -7.0}
 
 
@@ -33,10 +34,14 @@ class Step(NamedTuple):
     choice: int  # the index of an option, or STOP
 
 
-def prior(key: Key) -> dict[str, float]:
+def prior(key: Key, values: Sequence[tuple[Layout, Span]] = ()) -> dict[str, float]:
+    """What stands next to a field's labelled `values` is taken to be a caption, which a longer value stops at."""
     if key.kind != "text":
         return _ANY_KIND | _FIGURE
-    return _ANY_KIND | _TEXT | (_CELL_TEXT if key.repeats == "column" else {})
+    if key.repeats != "one":
+        return _ANY_KIND | _TEXT | (_CELL_TEXT if key.repeats == "column" else {})
+    beyond = [(layout, option) for layout, span in values for option in successors(layout, span) if option != NOTHING]
+    return _ANY_KIND | _TEXT | {name: -1.5 for layout, option in beyond for name in _opening(layout, option)}
 
 
 def steps_along(layout: Layout, span: Span) -> Iterator[Step]:
@@ -68,7 +73,7 @@ def step_features(layout: Layout, span: Span, option: int) -> dict[str, float]:
     move = "wrap" if wraps else "gap" if apart else "glued" if layout.glued(last, option) else "space"
     text, previous = layout.token_texts[layout.token_of[option]], layout.token_at(last)
     segment = layout.segments[layout.segment_of[option]]
-    ahead = layout.text(range(option, min(segment.stop, option + 12)))
+    ahead = _ahead(layout, option)
     facts = [
         f"to {token.type}",
         f"from {previous.type} to {token.type}",
@@ -76,8 +81,8 @@ def step_features(layout: Layout, span: Span, option: int) -> dict[str, float]:
         f"from {outline(layout.pieces[last].text)}",
     ]
     features = {move: 1.0} | {f"{move} {fact}": 1.0 for fact in facts}
-    opening = grams(letters(ahead)[:10])
-    features |= {f"to {gram}": 1.3 * len(opening) ** -0.5 for gram in opening}
+    opening = _opening(layout, option)
+    features |= {name: 1.3 * len(opening) ** -0.5 for name in opening}
     if token.type == "word" and ":" in "".join(ahead.split()[:2]) and not ahead.split(":")[1][:1].isdecimal():
         features["caption"] = 1.0
     if (
@@ -98,6 +103,15 @@ def step_features(layout: Layout, span: Span, option: int) -> dict[str, float]:
     return features
 
 
+def _ahead(layout: Layout, piece: int) -> str:
+    return layout.text(range(piece, min(layout.segments[layout.segment_of[piece]].stop, piece + 12)))
+
+
+def _opening(layout: Layout, piece: int) -> list[str]:
+    words = letters(_ahead(layout, piece))[:10]
+    return [f"to {gram}" for gram in grams(words)] if words else []
+
+
 def _wrap_facts(layout: Layout, span: Span, option: int) -> Iterator[str]:
     last, height = span[-1], layout.heights[span[-1]]
     drop = (
@@ -109,11 +123,13 @@ def _wrap_facts(layout: Layout, span: Span, option: int) -> Iterator[str]:
     beside = [i for i in line if i not in segment and layout.boxes[i, 2] > layout.boxes[option, 0] - 10 * height]
     alone = all(layout.token_at(index).type in ("word", "mark") for index in beside)
     yield f"wrap after {min(len(set(layout.line_of[list(span)])), 5)} lines"
-    yield "wrap tight" if drop < 1.35 else "wrap loose" if drop < 1.9 else "wrap far"
+    yield "wrap tight" if drop < _TIGHT else "wrap loose" if drop < 1.9 else "wrap far"
     yield f"wrap flush {flush}"
     yield f"wrap alone {alone}"
     if flush and alone:
         yield "wrap flush and alone"
+    if flush and alone and drop < _TIGHT:
+        yield "wrap like a paragraph"
     if abs(np.log(layout.heights[option] / height)) > 0.2:
         yield "wrap to another size"
     if last + 1 < layout.segments[layout.segment_of[last]].stop:

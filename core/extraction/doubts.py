@@ -9,7 +9,7 @@ from core.layout.layout import Layout
 from core.layout.wording import letters
 
 _SURE = 0.7
-_LEGIBLE = 0.85
+LEGIBLE = 0.85
 
 
 def weigh(layout: Layout, found: Found) -> tuple[float, list[str]]:
@@ -21,7 +21,7 @@ def weigh(layout: Layout, found: Found) -> tuple[float, list[str]]:
     score = float(special.logsumexp([found.score, *same]))
     present = float(special.expit(score))
     ahead = float(special.softmax([score, *(rival.score for rival in others)])[0])
-    legible = min(layout.pieces[index].score for index in found.span)
+    legible = legibility(layout, found.span)
     flags = []
     if ahead < _SURE:
         flags.append(f"“{layout.text(others[0].span)}” would also fit")
@@ -29,11 +29,15 @@ def weigh(layout: Layout, found: Found) -> tuple[float, list[str]]:
         flags.append("This only roughly fits what the samples showed")
     if found.certainty < _SURE:
         flags.append("It is not clear where this ends")
-    if legible < _LEGIBLE:
+    if legible < LEGIBLE:
         flags.append("The print is hard to read")
     if _touches_unread(layout, found.span):
         flags.append("Some of the print here could not be read")
     return min(present, ahead) * found.certainty * legible, flags
+
+
+def legibility(layout: Layout, span: Sequence[int]) -> float:
+    return min(layout.pieces[index].score for index in span)
 
 
 def _gist(text: str) -> tuple[str, str]:

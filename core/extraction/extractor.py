@@ -9,7 +9,7 @@ from core.compositor.encoder import load_encoder
 from core.compositor.fitted import unpack
 from core.document import Document
 from core.extraction.checks import Figures, check_flags, discover_checks
-from core.extraction.doubts import weigh
+from core.extraction.doubts import LEGIBLE, legibility, weigh
 from core.extraction.found import Found
 from core.extraction.habits import learn_habits
 from core.extraction.parsing import Style, adapt_styles, parse
@@ -60,10 +60,14 @@ class Extractor:
         text = layout.text(found.span)
         confidence, flags = weigh(layout, found)
         meant, form = text, Form(found.key, style, self._habits.texts.get(found.key.name, ()))
-        if layout.document.pages[layout.pieces[found.span[0]].page].origin == "ocr" and not form.fits(text):
+        faint = found.key.kind != "text" and legibility(layout, found.span) < LEGIBLE
+        if layout.document.pages[layout.pieces[found.span[0]].page].origin == "ocr" and (faint or not form.fits(text)):
             meant = second_look(layout, found.span, form, self.template.settings.ocr) or text
-            confidence /= 2
-            flags.insert(0, f"Read as “{text}”, but taken to be “{meant}”" if meant != text else "This may be misread")
+            if meant != text or not form.fits(text):
+                confidence /= 2
+                flags.insert(
+                    0, f"Read as “{text}”, but taken to be “{meant}”" if meant != text else "This may be misread"
+                )
         parsed = parse(meant, found.key.kind, style)
         return Value(
             key=found.key.name,

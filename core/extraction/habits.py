@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from rapidfuzz import fuzz, process
 
 from core.extraction.rows import TableHabits, table_habits
 from core.layout.layout import Layout, Span
-from core.layout.wording import likeness, vocabulary
+from core.layout.wording import letters, likeness, vocabulary
 from core.schema import Key
 from core.training.examples import Example
 
@@ -33,10 +34,21 @@ class Habits:
         return float(np.interp(max((likeness(wording, own) for own in self.wordings), default=0), _LIKENESS, (0, 1)))
 
     def oddness(self, key: Key, layout: Layout, span: Span) -> float:
-        """Log-odds against a text value of another sort than the samples showed, such as a date for an order number."""
+        """Log-odds against a text value of another sort than the samples showed, such as a date for an order number.
+
+        They are negative for words that a sample had too, such as the supplier's name.
+        """
         sort, shown = _sort(layout, span), self.sorts.get(key.name)
-        if key.kind != "text" or not shown or sort in shown:
+        if key.kind != "text" or not shown:
             return 0.0
+        if sort in shown:
+            fixed = key.repeats == "one" and sort == "words"
+            return -2.5 * bool(
+                fixed
+                and process.extractOne(
+                    layout.text(span), self.texts[key.name], scorer=fuzz.ratio, processor=letters, score_cutoff=75
+                )
+            )
         return 1.5 if {sort, *shown} <= {"code", "words"} else 4.0
 
 

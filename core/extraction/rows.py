@@ -104,7 +104,7 @@ def _centred(layout: Layout, cell: Found, row: Sequence[Found], taken: set[int])
         if (
             flush
             and taken.isdisjoint(segment)
-            and 0 < _middle(layout, span[0]) - _middle(layout, segment.start) < 1.3 * height
+            and 0 < _middle(layout, span[0]) - _middle(layout, segment.start) < 1.4 * height
         ):
             span = (*segment, *span)
     return cell

@@ -69,19 +69,20 @@ class Form:
 
 
 def second_look(layout: Layout, span: Span, form: Form, ocr: OcrEngine) -> str | None:
-    """A reading of the span that fits the form, or None."""
+    """Another reading of the span that fits the form, or None."""
     from core.reading.closeup import reread  # brings in OpenCV, which most documents never need
 
     text, number = layout.text(span), layout.pieces[span[0]].page
     document, boxes = layout.document, layout.upright_boxes(span)
     readings = []
     if document.file and len(boxes) == 1:
-        readings = [
-            reading for reading, _ in reread(Path(document.file), number, document.pages[number], boxes[0], ocr)
-        ]
+        looks = reread(Path(document.file), number, document.pages[number], boxes[0], ocr)
+        # A reading that fits is overruled only by one that most of the looks agree on.
+        readings = [reading for reading, score in looks if score > 0.6 or not form.fits(text)]
     near = [reading for reading in readings if Levenshtein.distance(reading, text) <= 1 + len(text) // 5]
-    return next(filter(form.fits, (*near, *form.guesses(text))), None)
+    meant = next(filter(form.fits, (*near, *([] if form.fits(text) else form.guesses(text)))), text)
+    return None if meant.replace(" ", "") == text.replace(" ", "") else meant
 
 
 def _has_cents(text: str) -> bool:
-    return bool(re.search(r"[.,](\d\d|-)", text))
+    return bool(re.search(r"[.,](\d\d(?![\d.,]?\d)|-)", text))

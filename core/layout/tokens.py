@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from core.document import TICKED, UNTICKED
@@ -78,7 +78,7 @@ def _groups_digits(before: Piece, after: Piece) -> bool:
     return "," in after.text or after.box.x0 - before.box.x1 < 0.85 * after.box.width / len(after.text)
 
 
-@cache
+@lru_cache(maxsize=1 << 16)
 def _letter(text: str) -> str:
     """d, t, y: integers of up to 2, 3 and 4 digits; n: a longer one; f, T: decimals; D: a dotted date; M: a month."""
     if text.isdecimal():
@@ -92,7 +92,7 @@ def _letter(text: str) -> str:
     folded = text.casefold()
     if folded in month_names():
         return "M"
-    if folded in currency_marks():
+    if folded in currency_marks() and not (len(text) == 3 and text.istitle()):  # Std is not STD
         return "c" if text.isalpha() else "$"
     if text.isalpha():
         return {"am": "P", "pm": "P", "cr": "R"}.get(folded, "o" if len(text) <= 2 else "w")
@@ -100,7 +100,7 @@ def _letter(text: str) -> str:
 
 
 def _words(pieces: Sequence[Piece], segment: range, start: int, stop: int) -> Iterator[Token]:
-    """The tokens between two figures. Colons and leading dashes stand alone, as do marks that join a word to a figure."""
+    """The tokens between two figures. Colons, leading dashes and marks that join a word to a figure stand alone."""
 
     def stands_alone(index: int) -> bool:
         text = pieces[index].text
@@ -129,4 +129,4 @@ def _word_type(text: str) -> TokenType:
         return "integer"
     if any(map(str.isdecimal, text)):
         return "code"
-    return "word" if any(map(str.isalpha, text)) and text.casefold() not in currency_marks() else "mark"
+    return "word" if any(map(str.isalpha, text)) and _letter(text) != "c" else "mark"

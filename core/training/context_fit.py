@@ -117,12 +117,13 @@ def fit_starts(
 
 def fit_steps(key: Key, examples: Sequence[Example]) -> dict[str, float]:
     """The weights of the step features: the prior, corrected where the samples contradict it."""
-    weights, columns = prior(key), dict[str, int]()
+    columns: dict[str, int] = {}
     entries: list[tuple[int, int, float]] = []
     offsets: list[float] = []
     choices = []
     values = [(example.layout, span) for example in examples for span in example.spans(key)]
     values = values[:: len(values) // 400 + 1]
+    weights = prior(key, values[:3])
     for layout, span in values:
         for length, step in enumerate(steps_along(layout, span), 1):
             if step.choice == NOTHING:

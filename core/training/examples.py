@@ -76,6 +76,14 @@ def resolve(sample: Sample, keys: Sequence[Key]) -> Example:
     return Example(layout, tuple(marks), frozenset(unknown), sample.partial_rows)
 
 
+def shown(keys: Sequence[Key], examples: Sequence[Example]) -> dict[str, list[tuple[str, str | None]]]:
+    """Each key's printed texts, with their meanings where those were stated."""
+    return {
+        key.name: [(e.layout.text(mark.span), mark.value) for e in examples for mark in e.marks if mark.key == key.name]
+        for key in keys
+    }
+
+
 def _whole_figure(layout: Layout, span: Span, kind: Kind) -> Span:
     """The one date or amount that a box means, whether or not it took in the sign, the currency or a stray word."""
     tokens = dict.fromkeys(layout.token_at(index) for index in span)

@@ -29,7 +29,7 @@ from core.template import FEATURES, Learned, Template, Versions
 from core.training.augmentation import variants
 from core.training.context_fit import fit_starts, fit_steps
 from core.training.evaluation import borrowed_states, held_out, mistakes
-from core.training.examples import Example, Mark, resolve
+from core.training.examples import Example, Mark, resolve, shown
 from core.training.lessons import Lesson
 from core.training.tuning import key_weights, page_lessons, tune, weighted_loss
 
@@ -65,16 +65,13 @@ def fit(keys: Sequence[Key], samples: Sequence[Sample], settings: Settings, prog
     if any(example.partial_rows for example in examples):
         examples = complete_rows(keys, examples, states, settings)
     fitted, starting_weights = _fit(keys, examples, states, settings, progress)
-    shown = {
-        key.name: [(e.layout.text(m.span), m.value) for e in examples for m in e.marks if m.key == key.name]
-        for key in keys
-    }
+    styles = learn_styles(keys, shown(keys, examples))
     versions = Versions(FEATURES, encoder.fingerprint, starting_weights)
     return Template(
         tuple(keys),
         tuple(samples),
         settings,
-        learn_styles(keys, shown),
+        styles,
         "fit",
         versions,
         fitted.learned,

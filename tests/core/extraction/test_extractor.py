@@ -150,3 +150,10 @@ and cushions
 """
     wanted = "Oak table, oiled and sanded, with eight chairs and cushions"
     assert descriptions(typed_extractor, HEAD.format(ENTRIES) + ROWS + centred + FOOT)[2:] == ["Desk lamp", wanted]
+
+
+def test_a_long_name_stops_at_the_caption_that_it_runs_up_to():
+    page = HEAD.format("Customer  {:30} Invoice date  03/04/2026") + FOOT
+    sample = typed_sample(page.format("Oak Catering"), {"customer": "Oak Catering"})
+    extractor, name = Extractor(fit([Key("customer")], [sample], Settings())), "Northgate Veterinary Surgeries"
+    assert found(extractor.extract(typed(page.format(name)), "")) == {("customer", None): name}

@@ -49,6 +49,7 @@ def test_words_are_cut_but_numerals_are_not(text, pieces):
         ("12.50 CR", [("12.50 CR", "amount")]),
         ("00.123.456.7-2018-1", [("00.123.456.7-2018-1", "code")]),
         ("-BC081", [("-", "mark"), ("BC081", "code")]),
+        ("27,5 Std", [("27,5", "amount"), ("Std", "word")]),
         ("=3+4", [("=3+4", "code")]),
     ],
 )
