@@ -37,7 +37,8 @@ def _from_hub(name: str, progress: Progress) -> Path:
             super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
 
         def display(self, *args: Any, **options: Any) -> None:
-            if self.unit == "B" and self.total and not self.disable:
+            # The total grows as files are started, and means nothing until the weights are among them.
+            if self.unit == "B" and (self.total or 0) > 1e7 and not self.disable:
                 progress(message, min(self.n / self.total, 1.0))
 
     try:
@@ -46,7 +47,7 @@ def _from_hub(name: str, progress: Progress) -> Path:
             return Path(cached).parent
         progress(message, None)
         folder = Path(str(snapshot_download(name, allow_patterns=_FILES, tqdm_class=Bar)))
-    except (OSError, ValueError) as error:
+    except Exception as error:  # the hub passes on the errors of whichever HTTP library it uses
         raise _unavailable(name) from error
     if not _complete(folder):
         raise _unavailable(name)

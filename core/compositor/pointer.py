@@ -18,8 +18,10 @@ from core.layout.neighbours import NOTHING, successors
 
 _LONGEST = 250
 # The weight of the context half, in a document unlike the samples and in one just like them.
-_CONTEXT_SHARE = (0.2, 0.8)
+_CONTEXT_SHARE = (0.33, 0.76)
 _GAIN = 1.2
+_VETO = -2.0
+_MUTED = 0.7
 _REACH = 14.0  # the most by which the dense half is taken to favour one piece over another
 
 
@@ -41,7 +43,9 @@ class Pointer:
         self.fitted, self.layout = fitted, layout
         context = describe(layout, fitted.learned.vocabulary).scores(fitted.context_weights) + fitted.context_biases
         # What the samples' surroundings taught holds only as far as this document is like them.
-        self._share = fitted.context_weights.any(axis=0) * np.interp(familiarity, (0, 1), _CONTEXT_SHARE)
+        self._share: np.ndarray = np.where(
+            fitted.context_weights.any(axis=0), np.interp(familiarity, (0, 1), _CONTEXT_SHARE), 0
+        )
         single = np.array([key.repeats == "one" for key in fitted.keys])
         lowest = np.where(single, context.max(axis=0), 0) - _REACH * (1 - self._share) / np.maximum(self._share, 1e-3)
         self._matches: dict[int, Match] = {}
@@ -52,13 +56,15 @@ class Pointer:
                 encoded = fitted.encoder.page_state(layout, page) if states is None else states[page]
                 (self._matches[page],) = fitted.model([sheet], [encoded], [fitted.prompts])
                 dense = start_scores(fitted.model, self._matches[page], fitted.learned.matcher).cpu().numpy().T
+                # Fitted to few samples, it is far too sure that an unusual field is none.
+                dense = np.maximum(dense, _VETO + (dense - _VETO) * (1 - _MUTED * familiarity * single))
                 self.starts[:, sheet.pieces] = _GAIN * (self._share * own + (1 - self._share) * dense).T
 
     @torch.no_grad()
     def follow(self, starts: Sequence[tuple[int, int]]) -> list[Path]:
         """The value that each (key, piece) opens."""
         paths = [Path(key, (piece,)) for key, piece in starts]
-        rivals = np.logaddexp(0, self.starts.max(axis=0))
+        rivals = np.logaddexp(0, self.starts).max(axis=0)
         for page, match in self._matches.items():
             live = [path for path in paths if path.span[0] in self.layout.pages[page]]
             memory = match.vectors.memory[[path.key for path in live]]
@@ -82,7 +88,7 @@ class Pointer:
 
     def _step(self, path: Path, options: np.ndarray, dense: np.ndarray, rivals: np.ndarray) -> bool:
         """Extends the path by one piece, unless it is complete."""
-        layout, share = self.layout, max(self._share[path.key], _CONTEXT_SHARE[0])
+        layout, share = self.layout, max(float(self._share[path.key]), _CONTEXT_SHARE[0])
         logits = np.array([-np.inf, -np.inf, 0.0])
         for at, option in enumerate(options.tolist()):
             if option != NOTHING:

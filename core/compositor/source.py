@@ -139,8 +139,8 @@ def _measures(
         same / len(sizes),
         np.full(len(pieces), np.log(len(pieces)) / 5),
         np.isin(size, sums[adds_up]),
-        adds_up.any(axis=1)[same],
-        adds_up.any(axis=0)[same],
+        adds_up[same].any(axis=1),
+        adds_up.T[same].any(axis=1),
     ]
     return np.vstack(columns).T.astype(np.float32)
 

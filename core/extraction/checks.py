@@ -58,7 +58,9 @@ def discover_checks(keys: Sequence[Key], samples: Sequence[Figures]) -> list[Che
 
 def check_flags(checks: Sequence[Check], figures: Figures) -> dict[Cell, list[str]]:
     flags = defaultdict(list)
-    for check in checks:
+    # Where every quantity in the samples was 1, prices added up to the total too. One column that does is enough.
+    met = {c.result for c in checks if c.rule == "column" and any(c.cases(figures)) and not any(c.failures(figures))}
+    for check in (check for check in checks if check.rule != "column" or check.result not in met):
         for cell, sentence in check.failures(figures):
             flags[cell].append(sentence)
     return flags

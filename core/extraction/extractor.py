@@ -47,6 +47,7 @@ class Extractor:
             texts[own.key.name].append(layout.text(own.span))
         styles = adapt_styles(self.template.keys, self.template.styles, texts)
         values = [self._value(layout, own, styles[own.key.name]) for own in found]
+        values = self._without_stray_rows(values)
         failed = check_flags(self._checks, self._figures(values))
         values = [replace(value, flags=(*value.flags, *failed.get((value.key, value.row), ()))) for value in values]
         values += self._missing(values)
@@ -80,6 +81,25 @@ class Extractor:
             boxes=layout.displayed_boxes(found.span),
             currency=parsed.currency,
         )
+
+    def _without_stray_rows(self, values: list[Value]) -> list[Value]:
+        """Rows with cells missing are not items if a column adds up to its total only without them."""
+        broken = {(self._keys[gap.key].table, gap.row) for gap in self._missing(values) if gap.row is not None}
+        whole = [value for value in values if (self._keys[value.key].table, value.row) not in broken]
+        sums = [check for check in self._checks if check.rule == "column"]
+        figures = self._figures(whole)
+        adds_up = any(any(check.cases(figures)) for check in sums) and not check_flags(sums, figures)
+        if not (adds_up and check_flags(sums, self._figures(values))):
+            return values
+        return [
+            value
+            if value.row is None
+            else replace(
+                value,
+                row=value.row - sum(table == self._keys[value.key].table and row < value.row for table, row in broken),
+            )
+            for value in whole
+        ]
 
     def _missing(self, values: Sequence[Value]) -> list[Value]:
         """An empty, flagged value wherever the samples always had one."""

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 
 from core.extraction.rows import TableHabits, table_habits
 from core.layout.layout import Layout, Span
-from core.layout.wording import letters, likeness, vocabulary
+from core.layout.wording import Wording, letters, likeness, wording
 from core.schema import Key
 from core.training.examples import Example
 
@@ -20,7 +20,7 @@ _LIKENESS = (0.22, 0.45)
 
 @dataclass(frozen=True)
 class Habits:
-    wordings: list[frozenset[str]]
+    wordings: list[Wording]
     coverage: float  # the share of pieces that are part of a value
     overlapping: frozenset[frozenset[str]]  # pairs of keys that were marked on the same words
     texts: dict[str, list[str]]
@@ -30,8 +30,8 @@ class Habits:
 
     def familiarity(self, layout: Layout) -> float:
         """From 0, for a document unlike every sample, to 1."""
-        wording = vocabulary(layout)
-        return float(np.interp(max((likeness(wording, own) for own in self.wordings), default=0), _LIKENESS, (0, 1)))
+        printed = wording(layout)
+        return float(np.interp(max((likeness(printed, own) for own in self.wordings), default=0), _LIKENESS, (0, 1)))
 
     def oddness(self, key: Key, layout: Layout, span: Span) -> float:
         """Log-odds against a text value of another sort than the samples showed, such as a date for an order number.
@@ -77,7 +77,10 @@ def learn_habits(keys: Sequence[Key], examples: Sequence[Example]) -> Habits:
     ]
     columns = [key for key in keys if key.repeats == "column"]
     return Habits(
-        [vocabulary(example.layout) for example in examples],
+        [
+            wording(e.layout, {piece for mark in e.marks if mark.row is not None for piece in mark.span})
+            for e in examples
+        ],
         marked / max(sum(len(example.layout) for example in examples), 1),
         frozenset(overlapping),
         dict(texts),

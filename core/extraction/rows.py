@@ -80,14 +80,16 @@ def _without_running_totals(layout: Layout, rows: Sequence[list[Found]], table: 
         # One column has one number of decimals, so its digits add up whatever the style.
         digits = {c.key.name: re.sub(r"\D", "", layout.text(c.span)) for c in row if c.key.kind == "amount"}
         amounts = {name: int(number) for name, number in digits.items() if number}
-        sums_up = any(
-            amount in list(accumulate(reversed(above[name])))[1:] or (amount and amount == sum(above[name]))
-            for name, amount in amounts.items()
-        )
-        if not sums_up or table.usual <= {cell.key.name for cell in row}:
+        whole = table.usual <= {cell.key.name for cell in row}
+        if whole or not any(_sums_up(amount, above[name]) for name, amount in amounts.items()):
             for name, amount in amounts.items():
                 above[name].append(amount)
             yield row
+
+
+def _sums_up(amount: int, above: Sequence[int]) -> bool:
+    """Whether it is the sum of all the amounts above, or of the last two or more."""
+    return amount > 0 and (amount == sum(above) or amount in list(accumulate(reversed(above)))[1:])
 
 
 def _centred(layout: Layout, cell: Found, row: Sequence[Found], taken: set[int]) -> Found:
@@ -128,7 +130,10 @@ def _row(
         (a, b) in table.order and _below(layout, row[a].span, row[b].span) for a, b in permutations(row, 2)
     )
     # Splitting a row gains nothing by itself, so each has a small price.
-    return score - min(1.5, score / 2), list(row.values())
+    vouched = [
+        replace(cell, score=cell.score + vouching[name] * (table.usual <= row.keys())) for name, cell in row.items()
+    ]
+    return score - min(1.5, score / 2), vouched
 
 
 def _middle(layout: Layout, piece: int) -> float:

@@ -13,6 +13,7 @@ from core.extraction.found import Found
 from core.extraction.habits import Habits
 from core.extraction.rows import assemble_rows
 from core.layout.layout import Layout
+from core.schema import Key
 
 _CANDIDATES = 5
 _UNSEEN = 2.0
@@ -66,7 +67,7 @@ def _share_out(ranked: list[Found], habits: Habits, familiarity: float) -> list[
         if name in answered:
             first = chosen[answered[name]]
             chosen[answered[name]] = replace(first, rivals=(*first.rivals, found))
-        elif found.key.repeats == "column" or found.score > -_BENEFIT * _presumption(name, habits, familiarity):
+        elif found.key.repeats == "column" or found.score > -_BENEFIT * _presumption(found.key, habits, familiarity):
             if found.key.repeats == "one":
                 answered[name] = len(chosen)
             chosen.append(replace(found, span=span))
@@ -75,6 +76,8 @@ def _share_out(ranked: list[Found], habits: Habits, familiarity: float) -> list[
     return chosen
 
 
-def _presumption(name: str, habits: Habits, familiarity: float) -> float:
+def _presumption(key: Key, habits: Habits, familiarity: float) -> float:
     """How far a field may be presumed present. With no sample, it was presumably asked for because it is there."""
-    return familiarity * (name in habits.expected) if habits.wordings else 1.0
+    if key.repeats != "one":
+        return 0.0
+    return familiarity * (key.name in habits.expected) if habits.wordings else 1.0

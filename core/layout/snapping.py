@@ -44,8 +44,8 @@ def snap(layout: Layout, page: int, boxes: Sequence[Box]) -> Snapped | None:
 
 
 def _tidied(layout: Layout, line: list[int], opens: bool, closes: bool) -> list[int]:
-    """One line's pieces, less a caption's colon and plus the ends of words that the box just missed."""
-    while opens and len(line) > 1 and layout.pieces[line[0]].text in (":", "："):
+    """One line's pieces, less a caption's colon or dash, and plus the ends of words that the box just missed."""
+    while opens and len(line) > 1 and layout.token_texts[layout.token_of[line[0]]] in (":", "：", "-"):
         line = line[1:]
     first, last = layout.token_at(line[0]), layout.token_at(line[-1])
     slack, length = _SLACK * layout.heights[line[0]], len(layout.text(line))

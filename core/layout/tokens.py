@@ -94,6 +94,8 @@ def _letter(text: str) -> str:
         return "M"
     if folded in currency_marks() and not (len(text) == 3 and text.istitle()):  # Std is not STD
         return "c" if text.isalpha() else "$"
+    if 3 <= len(text) <= 4 and any(name.startswith(folded) for name in month_names()):
+        return "M"
     if text.isalpha():
         return {"am": "P", "pm": "P", "cr": "R"}.get(folded, "o" if len(text) <= 2 else "w")
     return {"−": "-", "–": "-", "#": "=", "：": ":"}.get(text, text if text in set("-+/.,:()%=") else "x")
@@ -108,7 +110,8 @@ def _words(pieces: Sequence[Piece], segment: range, start: int, stop: int) -> It
         joins = (index == stop - 1 < segment[-1] and pieces[stop].word == pieces[index].word) or (
             index == first and not opens
         )
-        return text in ":#：" or text == ("-" if opens else "=") or (joins and not text[0].isalnum())
+        leads = opens or pieces[index - 1].text in ":#："
+        return text in ":#：" or text == ("-" if leads else "=") or (joins and not text[0].isalnum())
 
     first = start
     for index in range(start + 1, stop + 1):

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection
 from functools import lru_cache
+from typing import NamedTuple
 
 from core.layout.layout import Layout
 
@@ -38,10 +41,20 @@ def token_names(layout: Layout) -> list[str]:
     return [letters(text) if token.type == "word" else f"<{token.type}>" for token, text in pairs]
 
 
-def vocabulary(layout: Layout) -> frozenset[str]:
-    return frozenset(name for name in token_names(layout) if len(name) > 2 and name[0] != "<")
+class Wording(NamedTuple):
+    words: frozenset[str]
+    captions: frozenset[str]  # the words outside running text, which may change while the layout stays
 
 
-def likeness(a: frozenset[str], b: frozenset[str]) -> float:
+def wording(layout: Layout, without: Collection[int] = ()) -> Wording:
+    """`without` lists pieces to leave out."""
+    segments = [layout.segment_of[token.start] for token in layout.tokens]
+    lengths = Counter(segments)
+    named = zip(token_names(layout), segments, layout.tokens, strict=True)
+    pairs = [(name, at) for name, at, token in named if name.isalpha() and len(name) > 2 and token.start not in without]
+    return Wording(frozenset(name for name, _ in pairs), frozenset(name for name, at in pairs if lengths[at] <= 6))
+
+
+def likeness(one: Wording, other: Wording) -> float:
     """How much of their wording two documents share. A few common words prove little, hence the allowance."""
-    return len(a & b) / (min(len(a), len(b)) + 10)
+    return max(len(a & b) / (min(len(a), len(b)) + 10) for a, b in zip(one, other, strict=True))

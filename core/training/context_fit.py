@@ -51,7 +51,7 @@ _TRUST = {
     "landmarks": Trust(0.6, 0.6, 0.5, "landmarks"),
     "heading": Trust(0.4, 0.3, 0.7, "heading"),
     "spacing": Trust(0.5, 0.3, 0.3, "apart"),
-    "line form": Trust(1.2, 0.45, 1.2, "form"),
+    "line form": Trust(0.9, 0.45, 1.2, "form"),
     "turn": Trust(0.3, 0.4, 0.0, "turn"),
     "left edge": Trust(1.05, 0.5, 1.0, "across"),
     "right edge": Trust(0.3, 0.7, 1.0, "across"),
@@ -159,8 +159,11 @@ def _columns(key: Key, vocabulary: Vocabulary) -> tuple[Floats, NDArray[np.intp]
     for group, features in vocabulary.items():
         row, columns = _TRUST[group], list(features.values())
         trust[columns] = row.text if key.kind == "text" else row.figure
-        if key.repeats != "one":
-            trust[columns] = row.cell if key.repeats == "column" else (row.cell + row.text) / 2
+        if key.repeats == "many":
+            trust[columns] = (row.cell + row.text) / 2
+        elif key.repeats == "column":
+            # Text is as changeable in a cell as anywhere else.
+            trust[columns] = min(row.cell, 1.25 * row.text) if key.kind == "text" else row.cell
         family[columns] = families.index(row.fails_with)
     return trust, family
 

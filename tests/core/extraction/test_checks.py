@@ -36,3 +36,8 @@ def test_a_tax_of_nothing_or_one_contrary_sample_proves_no_sum():
 def test_a_failed_check_says_what_the_figures_come_to():
     flags = check_flags(discover_checks(KEYS, [SAMPLE]), figures("8.00", "1.60", "9.60", ("3", "2.50", "8.00")))
     assert flags == {("sum", 0): ["count times price comes to 7.50"]}
+
+
+def test_prices_that_added_up_only_because_every_quantity_was_one_are_not_held_to_it():
+    ones = figures("17.50", "3.50", "21.00", ("1", "2.50", "2.50"), ("1", "15.00", "15.00"))
+    assert check_flags(discover_checks(KEYS, [ones]), SAMPLE) == {}

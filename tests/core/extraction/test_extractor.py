@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from invoices import DATE, ORDER, TOTAL, make_invoice
+from invoices import AMOUNT, DATE, ORDER, TOTAL, make_invoice
 from pages import box_of, expected, found, invoice_sample, typed, typed_sample
 
 from core.document import Box, Document, Page
@@ -157,3 +157,19 @@ def test_a_long_name_stops_at_the_caption_that_it_runs_up_to():
     sample = typed_sample(page.format("Oak Catering"), {"customer": "Oak Catering"})
     extractor, name = Extractor(fit([Key("customer")], [sample], Settings())), "Northgate Veterinary Surgeries"
     assert found(extractor.extract(typed(page.format(name)), "")) == {("customer", None): name}
+
+
+def test_a_broken_row_is_dropped_only_if_the_total_says_it_is_no_item(extractor, tmp_path):
+    invoice = make_invoice(tmp_path / "a.pdf", 3, rows=4)
+    (page,) = read_document(invoice.path).pages
+    last = [label.boxes[0] for label in invoice.labels if label.row == 3]
+    without_quantity = [word for word in page.words if not word.box.overlaps(last[1])]
+    again = [word for word in without_quantity if any(map(word.box.overlaps, last))]
+    again = [replace(word, box=word.box._replace(y0=word.box.y0 + 300, y1=word.box.y1 + 300)) for word in again]
+
+    def amounts(words):
+        result = extractor.extract(Document((replace(page, words=tuple(words)),)), "")
+        return [value.value for value in result.values if value.key == AMOUNT]
+
+    wanted = [invoice.values[AMOUNT, row].value for row in range(4)]
+    assert amounts([*page.words, *again]) == amounts(without_quantity) == wanted

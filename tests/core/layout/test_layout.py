@@ -9,6 +9,7 @@ from pages import typed
 from core.document import Box, Document, Page, Word
 from core.layout.layout import Layout
 from core.layout.neighbours import NOTHING, successors
+from core.layout.wording import likeness, wording
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 PAGE = """\
@@ -50,6 +51,8 @@ def test_words_are_cut_but_numerals_are_not(text, pieces):
         ("00.123.456.7-2018-1", [("00.123.456.7-2018-1", "code")]),
         ("-BC081", [("-", "mark"), ("BC081", "code")]),
         ("27,5 Std", [("27,5", "amount"), ("Std", "word")]),
+        ("#-BC081", [("#", "mark"), ("-", "mark"), ("BC081", "code")]),
+        ("aoû 03, 2015", [("aoû 03, 2015", "date")]),
         ("=3+4", [("=3+4", "code")]),
     ],
 )
@@ -89,3 +92,16 @@ def test_a_value_can_go_on_under_itself_past_another_column():
 def test_blank_pages_and_words_without_size_are_laid_out():
     layout = Layout(Document((Page(10, 10), Page(10, 10, (Word("a", Box(1, 1, 1, 1)),)))))
     assert layout.pages == [range(0), range(1)]
+
+
+def test_other_small_print_does_not_make_another_layout():
+    captions = "\n".join(
+        f"{word}:" for word in ["Invoice", "Date", "Customer", "Order", "Terms", "Net", "Tax", "Total"]
+    )
+    rng = random.Random(0)
+
+    def with_small_print():
+        prose = "\n".join(" ".join("".join(rng.choices("abcdefgh", k=6)) for _ in range(12)) for _ in range(10))
+        return wording(Layout(typed(f"{captions}\n{prose}")))
+
+    assert likeness(with_small_print(), with_small_print()) == likeness(*[wording(Layout(typed(captions)))] * 2)
