@@ -37,7 +37,8 @@ def find_values(
     starts = []
     for index, key in enumerate(fitted.keys):
         ranked = np.argsort(-scores[index], kind="stable")[: _CANDIDATES if key.repeats == "one" else None]
-        starts += [(index, piece) for piece in ranked[scores[index, ranked] > _FAINTEST].tolist()]
+        faintest = min(_FAINTEST, _least_score(key, habits, familiarity))
+        starts += [(index, piece) for piece in ranked[scores[index, ranked] > faintest].tolist()]
     candidates = []
     for path in pointer.follow(starts):
         key = fitted.keys[path.key]
@@ -67,7 +68,7 @@ def _share_out(ranked: list[Found], habits: Habits, familiarity: float) -> list[
         if name in answered:
             first = chosen[answered[name]]
             chosen[answered[name]] = replace(first, rivals=(*first.rivals, found))
-        elif found.key.repeats == "column" or found.score > -_BENEFIT * _presumption(found.key, habits, familiarity):
+        elif found.key.repeats == "column" or found.score > _least_score(found.key, habits, familiarity):
             if found.key.repeats == "one":
                 answered[name] = len(chosen)
             chosen.append(replace(found, span=span))
@@ -76,8 +77,8 @@ def _share_out(ranked: list[Found], habits: Habits, familiarity: float) -> list[
     return chosen
 
 
-def _presumption(key: Key, habits: Habits, familiarity: float) -> float:
-    """How far a field may be presumed present. With no sample, it was presumably asked for because it is there."""
+def _least_score(key: Key, habits: Habits, familiarity: float) -> float:
+    """What a value must score to be taken. With no sample, a field was presumably asked for because it is there."""
     if key.repeats != "one":
         return 0.0
-    return familiarity * (key.name in habits.expected) if habits.wordings else 1.0
+    return -_BENEFIT * (familiarity * (key.name in habits.expected) if habits.wordings else 2)
