@@ -16,7 +16,7 @@ from core.layout.layout import Layout
 from core.schema import Key
 
 _CANDIDATES = 5
-_UNSEEN = 2.0
+_UNSEEN = 2.0  # log-odds against a key that no sample shows, for each e-fold of samples
 # Fit weighs a blank field like a filled one, but a field that every sample has is seldom blank.
 _BENEFIT = 3.0
 _FAINTEST = -4.5  # log-odds below which a start is not worth following

@@ -27,10 +27,11 @@ from core.progress import Progress, silent
 from core.schema import Key, Matcher, Sample, Settings
 from core.template import FEATURES, Learned, Template, Versions
 from core.training.augmentation import variants
-from core.training.context_fit import fit_starts, fit_steps
+from core.training.context_fit import fit_starts
 from core.training.evaluation import borrowed_states, held_out, mistakes
 from core.training.examples import Example, Mark, resolve, shown
 from core.training.lessons import Lesson
+from core.training.step_fit import fit_steps
 from core.training.tuning import key_weights, page_lessons, tune, weighted_loss
 
 _PIECES_TO_VARY = 6000
