@@ -42,6 +42,13 @@ def test_two_marked_rows_stand_for_the_table(taught, tmp_path):
     )
 
 
+def test_totals_that_are_not_marked_are_not_proposed_as_rows(taught):
+    columns = [key for key in taught.keys if key.repeats == "column"]
+    sample = invoice_sample(taught, labels=tuple(label for label in taught.labels if label.row == 0))
+    proposed = {(value.key, value.row): value.text for value in propose_rows(columns, sample, Settings())}
+    assert proposed == {place: value.text for place, value in taught.values.items() if place[1]}
+
+
 def test_what_is_unknown_is_masked_and_what_is_absent_is_not(taught):
     keys = {key.name: key for key in taught.keys}
     labels = tuple(
