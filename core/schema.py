@@ -10,6 +10,8 @@ Repeats = Literal["one", "many", "column"]
 Status = Literal["ok", "review", "duplicate", "failed"]
 OcrEngine = Literal["rapidocr", "easyocr"]
 Matcher = Literal["bio", "sequential"]
+Rule = Literal["sum", "column", "product", "order", "required", "iban", "vat", "constant"]
+Strictness = Literal["relaxed", "normal", "strict"]
 
 DEFAULT_OCR: OcrEngine = "rapidocr"
 DEFAULT_ENCODER = "microsoft/layoutlm-base-uncased"
@@ -59,6 +61,26 @@ class Settings:
 
 
 @dataclass(frozen=True, slots=True)
+class Check:
+    """Something that should be true of `key` in every document."""
+
+    rule: Rule
+    key: str
+    terms: tuple[str, ...] = ()  # the keys that add or multiply to it, or the date that must not come after it
+    texts: tuple[str, ...] = ()  # what a constant may say
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The clerk's say in what is flagged. It takes effect without training."""
+
+    strictness: Strictness = "normal"
+    added: tuple[Check, ...] = ()
+    dropped: tuple[Check, ...] = ()  # discovered, and switched off
+    identifier: str | None = None  # the key that no two documents share; None compares all codes, dates and amounts
+
+
+@dataclass(frozen=True, slots=True)
 class Value:
     key: str
     row: int | None = None
@@ -69,6 +91,8 @@ class Value:
     page: int | None = None
     boxes: tuple[Box, ...] = ()  # one a line, on the page as displayed
     currency: str | None = None  # as printed beside an amount
+    typed: bool = False  # by a person, in place of what the page says
+    alternatives: tuple["Value", ...] = ()  # other candidates on the page, likeliest first
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,3 +101,5 @@ class Result:
     status: Status
     message: str | None = None  # why it failed, or what is doubtful about the document as a whole
     values: tuple[Value, ...] = ()
+    template: str | None = None  # the name of the one that was used
+    pages: tuple[int, ...] | None = None  # only where a file holds several documents

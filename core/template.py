@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 
 from core.errors import StudioError
 from core.extraction.parsing import Style
-from core.schema import Key, Matcher, Sample, Settings
+from core.schema import Check, Key, Matcher, Rules, Sample, Settings
 from core.storage import replacing
 
 FORMAT = 1
@@ -50,6 +50,8 @@ class Template:
     versions: Versions
     learned: Learned
     tensors: dict[str, Any]  # NumPy arrays
+    checks: tuple[Check, ...] = ()  # discovered from the samples
+    rules: Rules = Rules()  # noqa: RUF009  it is frozen
 
 
 class _Header(msgspec.Struct):

@@ -1,14 +1,13 @@
 """From a read document to its checked values."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 
 from core.compositor.encoder import load_encoder
 from core.compositor.fitted import unpack
 from core.document import Document
-from core.extraction.checks import Figures, check_flags, discover_checks
+from core.extraction.checks import flagged, in_force, judge
 from core.extraction.doubts import LEGIBLE, legibility, weigh
 from core.extraction.found import Found
 from core.extraction.habits import learn_habits
@@ -19,7 +18,7 @@ from core.layout.layout import Layout
 from core.progress import Progress, silent
 from core.schema import Result, Status, Value
 from core.template import FEATURES, Template
-from core.training.examples import Example, resolve
+from core.training.examples import resolve
 from core.training.fit import fit
 
 _FAMILIAR = 0.4
@@ -29,13 +28,14 @@ class Extractor:
     def __init__(self, template: Template, progress: Progress = silent) -> None:
         encoder = load_encoder(template.settings.encoder, progress)
         if (template.versions.features, template.versions.encoder) != (FEATURES, encoder.fingerprint):
-            template = fit(template.keys, template.samples, replace(template.settings, weights=None), progress)
+            refitted = fit(template.keys, template.samples, replace(template.settings, weights=None), progress)
+            template = replace(refitted, rules=template.rules)
         self.template = template
         self._keys = {key.name: key for key in template.keys}
         self._fitted = unpack(template, encoder)
         examples = [resolve(sample, template.keys) for sample in template.samples]
         self._habits = learn_habits(template.keys, examples)
-        self._checks = discover_checks(template.keys, [self._figures(self._marked(example)) for example in examples])
+        self._checks = in_force(template.checks, template.rules)
 
     def extract(self, document: Document, source: str) -> Result:
         layout = Layout(self._fitted.encoder.illustrated(document))
@@ -48,9 +48,7 @@ class Extractor:
         styles = adapt_styles(self.template.keys, self.template.styles, texts)
         values = [self._value(layout, own, styles[own.key.name]) for own in found]
         values = self._without_stray_rows(values)
-        failed = check_flags(self._checks, self._figures(values))
-        values = [replace(value, flags=(*value.flags, *failed.get((value.key, value.row), ()))) for value in values]
-        values += self._missing(values)
+        values = flagged(self._checks, values)
         message = self._misgiving(layout, found)
         status: Status = "review" if message or any(value.flags for value in values) else "ok"
         order = list(self._keys)
@@ -84,12 +82,12 @@ class Extractor:
 
     def _without_stray_rows(self, values: list[Value]) -> list[Value]:
         """Rows with cells missing are not items if a column adds up to its total only without them."""
-        broken = {(self._keys[gap.key].table, gap.row) for gap in self._missing(values) if gap.row is not None}
+        gaps = judge([check for check in self._checks if check.rule == "required"], values).flags
+        broken = {(self._keys[name].table, row) for name, row in gaps if row is not None}
         whole = [value for value in values if (self._keys[value.key].table, value.row) not in broken]
         sums = [check for check in self._checks if check.rule == "column"]
-        figures = self._figures(whole)
-        adds_up = any(any(check.cases(figures)) for check in sums) and not check_flags(sums, figures)
-        if not (adds_up and check_flags(sums, self._figures(values))):
+        without = judge(sums, whole)
+        if without.flags or not without.vouched or not judge(sums, values).flags:
             return values
         return [
             value
@@ -100,20 +98,6 @@ class Extractor:
             )
             for value in whole
         ]
-
-    def _missing(self, values: Sequence[Value]) -> list[Value]:
-        """An empty, flagged value wherever the samples always had one."""
-        present = {(value.key, value.row) for value in values}
-        missing = []
-        for key in self.template.keys:
-            if key.repeats != "column":
-                rows: list[int | None] = [None] if key.name in self._habits.expected else []
-            elif key.name in self._habits.tables[key.table].usual:
-                rows = list({v.row for v in values if v.row is not None and self._keys[v.key].table == key.table})
-            else:
-                rows = []
-            missing += [Value(key.name, row, flags=("Not found",)) for row in rows if (key.name, row) not in present]
-        return missing
 
     def _misgiving(self, layout: Layout, found: Sequence[Found]) -> str | None:
         """What is doubtful about the document as a whole."""
@@ -129,12 +113,3 @@ class Extractor:
         if pages := [str(number) for number, page in enumerate(layout.document.pages, 1) if page.unread]:
             return f"Some print on page {', '.join(pages)} could not be read. It may be in another script."
         return None
-
-    def _marked(self, example: Example) -> Iterable[Value]:
-        for mark in example.marks:
-            parsed = parse(example.layout.text(mark.span), self._keys[mark.key].kind, self.template.styles[mark.key])
-            yield Value(mark.key, mark.row, value=parsed.value)
-
-    def _figures(self, values: Iterable[Value]) -> Figures:
-        numeric = ("amount", "number")
-        return {(v.key, v.row): Decimal(v.value) for v in values if v.value and self._keys[v.key].kind in numeric}

@@ -1,6 +1,6 @@
 """Samples with their boxes resolved to pieces: what training works on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import StudioError
+from core.extraction.parsing import Style, parse
 from core.layout.layout import Layout, Span
 from core.layout.snapping import snap
-from core.schema import Key, Kind, Sample
+from core.schema import Key, Kind, Sample, Value
 
 FIGURE_TYPES: dict[Kind, tuple[str, ...]] = {
     "date": ("date",),
@@ -82,6 +83,17 @@ def shown(keys: Sequence[Key], examples: Sequence[Example]) -> dict[str, list[tu
         key.name: [(e.layout.text(mark.span), mark.value) for e in examples for mark in e.marks if mark.key == key.name]
         for key in keys
     }
+
+
+def marked_values(example: Example, keys: Sequence[Key], styles: Mapping[str, Style]) -> list[Value]:
+    """The labels as extraction would give them."""
+    kinds, values = {key.name: key.kind for key in keys}, []
+    for mark in example.marks:
+        text = example.layout.text(mark.span)
+        values.append(
+            Value(mark.key, mark.row, text, mark.value or parse(text, kinds[mark.key], styles[mark.key]).value)
+        )
+    return values
 
 
 def _whole_figure(layout: Layout, span: Span, kind: Kind) -> Span:

@@ -19,6 +19,7 @@ from core.compositor.steps import prior
 from core.compositor.weights import UNTRAINED, starting_model
 from core.document import Document
 from core.errors import StudioError
+from core.extraction.discovery import discover_checks
 from core.extraction.habits import learn_habits
 from core.extraction.parsing import learn_styles
 from core.extraction.spans import find_values
@@ -29,7 +30,7 @@ from core.template import FEATURES, Learned, Template, Versions
 from core.training.augmentation import variants
 from core.training.context_fit import fit_starts
 from core.training.evaluation import borrowed_states, held_out, mistakes
-from core.training.examples import Example, Mark, resolve, shown
+from core.training.examples import Example, Mark, marked_values, resolve, shown
 from core.training.lessons import Lesson
 from core.training.step_fit import fit_steps
 from core.training.tuning import key_weights, page_lessons, tune, weighted_loss
@@ -77,6 +78,7 @@ def fit(keys: Sequence[Key], samples: Sequence[Sample], settings: Settings, prog
         versions,
         fitted.learned,
         fitted.tensors(),
+        discover_checks(keys, [(marked_values(example, keys, styles), example.unknown) for example in examples]),
     )
 
 

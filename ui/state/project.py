@@ -88,7 +88,7 @@ class Project(QObject):
     def configure(self, settings: Settings) -> None:
         if settings != self.settings:
             make, unmake = partial(self._save_settings, settings), partial(self._save_settings, self.settings)
-            self._edit(self.tr("Change settings"), make, unmake, partial(self.step_wanted.emit, Step.ADVANCED))
+            self.edit(self.tr("Change settings"), make, unmake, partial(self.step_wanted.emit, Step.ADVANCED))
 
     def adopt(self, model: Model) -> None:
         """Also extracts again whatever the new model may read better."""
@@ -107,12 +107,12 @@ class Project(QObject):
     def teach(self, text: str, lesson: Lesson, sample_id: str | None = None) -> None:
         if lesson != self.lesson:
             make, unmake = partial(self._save_lesson, lesson), partial(self._save_lesson, self.lesson)
-            self._edit(text, make, unmake, partial(self.sample_wanted.emit, sample_id))
+            self.edit(text, make, unmake, partial(self.sample_wanted.emit, sample_id))
 
     def review(self, text: str, entry: Entry, corrections: Corrections, approved: bool) -> None:
         make = partial(self._save_review, entry.id, corrections, approved)
         unmake = partial(self._save_review, entry.id, entry.corrections, entry.approved)
-        self._edit(text, make, unmake, partial(self.document_wanted.emit, entry.id))
+        self.edit(text, make, unmake, partial(self.document_wanted.emit, entry.id))
 
     def add_samples(self, paths: list[Path]) -> None:
         def copy() -> tuple[dict[Path, str | StudioError], int]:
@@ -137,7 +137,8 @@ class Project(QObject):
     def entry(self, document_id: int | None) -> Entry | None:
         return None if document_id is None else self._documents.entry(document_id)
 
-    def _edit(self, text: str, make: Callable[[], None], unmake: Callable[[], None], show: Callable[[], None]) -> None:
+    def edit(self, text: str, make: Callable[[], None], unmake: Callable[[], None], show: Callable[[], None]) -> None:
+        """Makes a change that can be undone. `show` brings it into view after an undo or a redo."""
         make()
         self.undo_stack.push(_Edit(text, make, unmake, show))
 

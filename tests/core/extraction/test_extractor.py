@@ -48,7 +48,7 @@ def test_a_wrong_total_is_flagged_and_not_changed(extractor, tmp_path):
     invoice = make_invoice(tmp_path / "wrong.pdf", 3, wrong_total=True)
     result = extract(extractor, invoice)
     assert (result.status, found(result)) == ("review", expected(invoice))
-    assert list(flagged(result)) == [TOTAL]
+    assert list(flagged(result)) == ["VAT", TOTAL]  # the rows vouch for the net amount
 
 
 def test_another_layout_and_a_blank_page_go_to_review(extractor, tmp_path):
