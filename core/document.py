@@ -1,7 +1,7 @@
 """What reading a file gives: frozen values with no behaviour beyond geometry."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -85,6 +85,11 @@ class Page:
 class Document:
     pages: tuple[Page, ...]
     file: str | None = field(default=None, compare=False)  # where it was read from, while that is known
+
+    def only(self, numbers: Collection[int]) -> "Document":
+        """With the other pages blank, so that page numbers stay as they are."""
+        kept = (page if at in numbers else Page(page.width, page.height) for at, page in enumerate(self.pages))
+        return Document(tuple(kept), self.file)
 
 
 def _turn(box: Box, degrees: float, old_size: tuple[float, float], new_size: tuple[float, float]) -> Box:

@@ -37,8 +37,9 @@ class Extractor:
         self._habits = learn_habits(template.keys, examples)
         self._checks = in_force(template.checks, template.rules)
 
-    def extract(self, document: Document, source: str) -> Result:
-        layout = Layout(self._fitted.encoder.illustrated(document))
+    def extract(self, document: Document, source: str, pages: Sequence[int] | None = None) -> Result:
+        """`pages` are those of one document in a file of several. Values keep the file's page numbers."""
+        layout = Layout(self._fitted.encoder.illustrated(document if pages is None else document.only(pages)))
         if not len(layout):
             return Result(source, "review", "No text was found in this document.")
         found = find_values(self._fitted, self._habits, layout)
@@ -78,6 +79,7 @@ class Extractor:
             page=layout.pieces[found.span[0]].page,
             boxes=layout.displayed_boxes(found.span),
             currency=parsed.currency,
+            alternatives=tuple(self._value(layout, rival, style) for rival in found.rivals),
         )
 
     def _without_stray_rows(self, values: list[Value]) -> list[Value]:
