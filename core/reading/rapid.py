@@ -8,6 +8,7 @@ import numpy as np
 import onnxruntime
 
 from core.errors import ModelUnavailable
+from core.reading.threads import thread_count
 
 _STRIDE = 32  # the detector takes sides that are multiples of this
 _INK, _LINE = 0.3, 0.5  # least probability of a pixel, and least mean of a line
@@ -53,6 +54,7 @@ def _session(name: str) -> onnxruntime.InferenceSession:
         raise ModelUnavailable(f"RapidOCR's model {name} is missing. Install GC Studio again.")
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
+    options.intra_op_num_threads = thread_count()
     options.enable_mem_pattern = False  # no two inputs have the same size
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads leave the CPU to others
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
