@@ -10,7 +10,7 @@ from core.extraction.parsing import Style, parse
 from core.schema import Result, Value
 from core.workspace.lesson import Field, Lesson
 
-State = Literal["waiting", "ok", "review", "approved", "duplicate", "failed"]
+State = Literal["waiting", "ok", "review", "approved", "rejected", "duplicate", "failed"]
 REVIEWABLE: tuple[State, ...] = ("ok", "review", "approved")
 Corrections = Mapping[str, tuple[Value, ...]]  # by field id: all of the field's values, in place of those extracted
 
@@ -26,6 +26,10 @@ class Entry:
     extracted: tuple[Value, ...]
     corrections: Corrections
     approved: bool  # still true while it waits to be extracted again
+    pages: tuple[int, ...] | None = None  # only where its file holds several documents
+    exported: bool = False
+    model: str | None = None  # the version that extracted it
+    rejected: bool = False  # like `approved`, a person's decision that outlasts a new extraction
 
     @property
     def name(self) -> str:
@@ -33,6 +37,11 @@ class Entry:
 
     def values_of(self, field_id: str) -> tuple[Value, ...]:
         return self.corrections.get(field_id, self._extracted_of(field_id))
+
+    def values(self) -> list[Value]:
+        """Of all fields, as they stand after correction."""
+        untouched = [value for value in self.extracted if value.key not in self.corrections]
+        return untouched + [value for values in self.corrections.values() for value in values]
 
     def is_corrected(self, field_id: str) -> bool:
         extracted = [value.text for value in self._extracted_of(field_id) if value.text is not None]
@@ -51,7 +60,9 @@ class Entry:
 
     def verdict(self) -> State:
         """The state that an extracted document's values call for. An approval stands while none is in doubt."""
-        if any(value.flags for one in self._field_ids() for value in self.values_of(one)):
+        if self.rejected:
+            return "rejected"
+        if any(value.flags for value in self.values()):
             return "review"
         if self.approved:
             return "approved"
@@ -72,7 +83,9 @@ class Entry:
 
     def result(self, fields: Sequence[Field]) -> Result:
         if self.state == "waiting":
-            return Result(self.source, "failed", "This file has not been extracted yet.")
+            return Result(self.source, "failed", "This file has not been extracted yet.", pages=self.pages)
+        if self.state == "rejected":
+            return Result(self.source, "failed", "This document was rejected.", pages=self.pages)
         values = tuple(
             replace(value, key=field.key.name)
             for field in fields
@@ -80,8 +93,8 @@ class Entry:
             if value.text is not None or value.flags
         )
         if self.state == "approved":
-            return Result(self.source, "ok", None, values)
-        return Result(self.source, self.state, self.message, values)
+            return Result(self.source, "ok", None, values, pages=self.pages)
+        return Result(self.source, self.state, self.message, values, pages=self.pages)
 
     def _field_ids(self) -> list[str]:
         return list(dict.fromkeys((*(value.key for value in self.extracted), *self.corrections)))

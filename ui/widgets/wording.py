@@ -29,6 +29,7 @@ def states() -> dict[State, str]:
         "review": QCoreApplication.translate("Wording", "Needs a look"),
         "ok": QCoreApplication.translate("Wording", "Ready"),
         "approved": QCoreApplication.translate("Wording", "Approved"),
+        "rejected": QCoreApplication.translate("Wording", "Rejected"),
         "duplicate": QCoreApplication.translate("Wording", "Duplicate"),
         "failed": QCoreApplication.translate("Wording", "Failed"),
         "waiting": QCoreApplication.translate("Wording", "Waiting"),
