@@ -1,4 +1,4 @@
-"""Templates, their samples and their documents."""
+"""Templates, their samples and models, documents, the audit trail and preferences."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,6 +16,9 @@ def upgrade() -> None:
         sa.Column("settings", sa.LargeBinary, nullable=False),
         sa.Column("fields", sa.LargeBinary, nullable=False),
         sa.Column("model", sa.LargeBinary, nullable=False),
+        sa.Column("rules", sa.LargeBinary, nullable=False),
+        sa.Column("profiles", sa.LargeBinary, nullable=False),
+        sa.Column("deleted", sa.Boolean, nullable=False),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -26,18 +29,67 @@ def upgrade() -> None:
         sa.Column("marks", sa.LargeBinary, nullable=False),
     )
     op.create_table(
-        "documents",
+        "model_versions",
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("template_id", sa.Integer, sa.ForeignKey("templates.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("time", sa.Double, nullable=False),
+        sa.Column("model", sa.LargeBinary, nullable=False),
+        sa.Column("note", sa.String, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("versions_by_template", "model_versions", ["template_id"])
+    op.create_table(
+        "documents",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("template_id", sa.Integer, sa.ForeignKey("templates.id", ondelete="CASCADE")),
         sa.Column("source", sa.LargeBinary, nullable=False),
+        sa.Column("name", sa.String, nullable=False),
+        sa.Column("added", sa.Double, nullable=False),
         sa.Column("file", sa.String),
         sa.Column("digest", sa.String),
-        sa.Column("state", sa.String, nullable=False),
+        sa.Column("pages", sa.LargeBinary, nullable=False),
+        sa.Column("cut", sa.Boolean, nullable=False),
+        sa.Column("look", sa.LargeBinary),
         sa.Column("status", sa.String, nullable=False),
         sa.Column("message", sa.String),
+        sa.Column("model", sa.String),
+        sa.Column("identity", sa.String),
+        sa.Column("duplicate_of", sa.Integer),
+        sa.Column("genuine", sa.Boolean, nullable=False),
+        sa.Column("exported", sa.Double),
+        sa.Column("state", sa.String, nullable=False),
+        sa.Column("doubts", sa.Integer, nullable=False),
+        sa.Column("summary", sa.String, nullable=False),
+        sa.Column("search", sa.String, nullable=False),
         sa.Column("extracted", sa.LargeBinary, nullable=False),
         sa.Column("corrections", sa.LargeBinary, nullable=False),
         sqlite_autoincrement=True,
     )
+    op.create_index("documents_by_content", "documents", ["digest"])
+    op.create_index("documents_by_identity", "documents", ["template_id", "identity"])
+    op.create_index("documents_by_original", "documents", ["duplicate_of"])
     op.create_index("documents_by_state", "documents", ["template_id", "state"])
-    op.create_index("documents_by_content", "documents", ["template_id", "digest"])
+    op.create_index("documents_in_queue", "documents", ["state", "id"])
+    op.create_index("documents_to_copy", "documents", ["file", "state"])
+    op.create_table(
+        "audit",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("time", sa.Double, nullable=False),
+        sa.Column("user", sa.String, nullable=False),
+        sa.Column("action", sa.String, nullable=False),
+        sa.Column("template_id", sa.Integer),
+        sa.Column("document_id", sa.Integer),
+        sa.Column("name", sa.String),
+        sa.Column("digest", sa.String),
+        sa.Column("model", sa.String),
+        sa.Column("field", sa.String),
+        sa.Column("before", sa.String),
+        sa.Column("after", sa.String),
+    )
+    op.create_index("audit_by_document", "audit", ["document_id"])
+    op.create_index("audit_by_template", "audit", ["template_id"])
+    op.create_table(
+        "preferences",
+        sa.Column("key", sa.String, primary_key=True),
+        sa.Column("value", sa.LargeBinary, nullable=False),
+    )
