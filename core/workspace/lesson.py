@@ -42,6 +42,8 @@ class MarkedSample:
     confirmed: bool = False
     all_rows: bool = False  # the clerk has said that the table is marked in full
     id: str = dataclasses.field(default_factory=_new_id)
+    pages: tuple[int, ...] | None = None  # only where its file holds other documents too
+    gaps: frozenset[tuple[str, int]] = frozenset()  # by field id and row: cells that are filled, nobody knows where
 
     def labels_of(self, field_id: str) -> tuple[Label, ...]:
         return tuple(label for label in self.labels if label.key == field_id)
@@ -71,6 +73,15 @@ class MarkedSample:
         """The clerk says that it is complete: whatever has no box is not there."""
         absent = frozenset(field.id for field in fields if not self.labels_of(field.id))
         return replace(self, confirmed=True, all_rows=True, absent=absent)
+
+
+@dataclass(frozen=True, slots=True)
+class LearnedSample:
+    """An approved document that serves as a sample."""
+
+    approval: int
+    sample: MarkedSample
+    corrected: frozenset[str]  # the fields that were read wrong; none if they were only in doubt
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +174,9 @@ class Lesson:
                 for row in rows.values()
                 if (column.key.name, row) not in marked and sample.labels_of(column.id)
             )
+        unknown.update(f"{names[key]}#{rows[row]}" for key, row in sample.gaps if key in names and row in rows)
+        if sample.pages is not None:  # a page that the clerk has marked belongs to it too
+            document = document.only({*sample.pages, *(label.page for label in labels)})
         return Sample(sample.name, document, labels, frozenset(unknown), bool(rows) and not sample.all_rows)
 
 

@@ -1,17 +1,21 @@
-"""Saves and loads templates: their settings, their lesson and which model they use."""
+"""Saves and loads templates: their settings, their lesson, their rules and which model they use."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import msgspec
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.extraction.parsing import Style
-from core.schema import Settings
-from core.workspace.lesson import Field, Lesson, MarkedSample
+from core.learning.rules import checks_under, listed, rules_under
+from core.schema import Check, Rules, Settings
+from core.workspace.audit import record
+from core.workspace.lesson import Field, LearnedSample, Lesson, MarkedSample
 from core.workspace.tables import SampleRow, TemplateRow
 
-TRAINED = select(TemplateRow.id).where(TemplateRow.model != b"null")
+TRAINED = select(TemplateRow.id).where(TemplateRow.model != b"null", ~TemplateRow.deleted)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +27,26 @@ class Model:
     settings: Settings
     lesson: Lesson  # what it was trained on
     styles: dict[str, Style]  # by field id
+    checks: tuple[Check, ...] = ()  # discovered, by field id
+    learned: tuple[LearnedSample, ...] = ()  # the last of the samples in its file
+    seen: int = 0  # the newest approval that it has had the chance to learn from
+
+    @property
+    def names(self) -> dict[str, str]:
+        """What its file calls each field."""
+        return {field.id: field.key.name for field in self.lesson.fields}
+
+    def knowing(self, styles: Mapping[str, Style], checks: Iterable[Check]) -> "Model":
+        """With what its file says, which goes by key names."""
+        ids = {name: field_id for field_id, name in self.names.items()}
+        own = {ids[name]: style for name, style in styles.items() if name in ids}
+        return replace(self, styles=own, checks=checks_under(checks, ids))
+
+
+@dataclass(frozen=True, slots=True)
+class _Checking:
+    rules: Rules = Rules()  # noqa: RUF009  it is frozen
+    constants: tuple[Check, ...] = ()  # borne out by the approved documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +71,11 @@ class Templates:
 
     def all(self) -> list[SavedTemplate]:
         columns = select(TemplateRow.id, TemplateRow.name, TemplateRow.demo, TemplateRow.settings)
+        listing = columns.where(~TemplateRow.deleted).order_by(TemplateRow.id)
         with self._sessions() as session:
             return [
                 SavedTemplate(template_id, name, demo, msgspec.json.decode(settings, type=Settings))
-                for template_id, name, demo, settings in session.execute(columns.order_by(TemplateRow.id))
+                for template_id, name, demo, settings in session.execute(listing)
             ]
 
     def rename(self, template_id: int, name: str) -> None:
@@ -58,8 +83,15 @@ class Templates:
             session.get_one(TemplateRow, template_id).name = name
 
     def delete(self, template_id: int) -> None:
+        """Hides it until `restore` or `purge`."""
+        self._hide(template_id, True, "template deleted")
+
+    def restore(self, template_id: int) -> None:
+        self._hide(template_id, False, "template restored")
+
+    def purge(self) -> None:
         with self._sessions.begin() as session:
-            session.execute(delete(TemplateRow).where(TemplateRow.id == template_id))
+            session.execute(delete(TemplateRow).where(TemplateRow.deleted))
 
     def save_settings(self, template_id: int, settings: Settings) -> None:
         with self._sessions.begin() as session:
@@ -78,7 +110,7 @@ class Templates:
     def model(self, template_id: int) -> Model | None:
         with self._sessions() as session:
             model = session.scalar(select(TemplateRow.model).where(TemplateRow.id == template_id))
-        return msgspec.json.decode(model or b"null", type=Model | None)
+        return _decode_model(model or b"null")
 
     def save_model(self, template_id: int, model: Model) -> None:
         with self._sessions.begin() as session:
@@ -88,10 +120,70 @@ class Templates:
         with self._sessions() as session:
             return set(session.scalars(TRAINED))
 
+    def rules(self, template_id: int) -> Rules:
+        """The clerk's choices, by field id."""
+        return self._checking(template_id).rules
+
+    def save_rules(self, template_id: int, rules: Rules, change: str = "") -> None:
+        """`change` says in words what is different, for the audit trail."""
+        self._save_checking(template_id, replace(self._checking(template_id), rules=rules), change)
+
+    def constants(self, template_id: int) -> tuple[Check, ...]:
+        return self._checking(template_id).constants
+
+    def save_constants(self, template_id: int, constants: Sequence[Check]) -> None:
+        self._save_checking(template_id, replace(self._checking(template_id), constants=tuple(constants)))
+
+    def checks(self, template_id: int, fields: Iterable[Field] | None = None) -> list[Check]:
+        """Those in force, under the names of `fields` or else under the model's."""
+        if (model := self.model(template_id)) is None:
+            return []
+        names = model.names if fields is None else {field.id: field.key.name for field in fields}
+        return list(checks_under(_in_force(model, self._checking(template_id)), names))
+
+    def named_rules(self, template_id: int, model: Model | None = None) -> Rules:
+        """What to give the file of the model, by default the one in use, for it to apply the checks in force."""
+        if (model := model or self.model(template_id)) is None:
+            return Rules()
+        checking = self._checking(template_id)
+        wanted = _in_force(model, checking)
+        added = tuple(check for check in wanted if check not in model.checks)
+        dropped = tuple(check for check in model.checks if check not in wanted)
+        return rules_under(replace(checking.rules, added=added, dropped=dropped), model.names)
+
     def files(self) -> set[str]:
-        models = [self.model(template.id) for template in self.all()]
         with self._sessions() as session:
-            return {*session.scalars(select(SampleRow.file)), *(model.file for model in models if model)}
+            saved = session.scalars(select(TemplateRow.model)).all()
+            files = set(session.scalars(select(SampleRow.file)))
+        for model in filter(None, map(_decode_model, saved)):
+            files.update((model.file, *(one.sample.file for one in model.learned)))
+        return files
+
+    def _hide(self, template_id: int, hidden: bool, action: str) -> None:
+        with self._sessions.begin() as session:
+            row = session.get_one(TemplateRow, template_id)
+            row.deleted = hidden
+            record(session, action, template_id=template_id, name=row.name)
+
+    def _checking(self, template_id: int) -> _Checking:
+        with self._sessions() as session:
+            saved = session.scalar(select(TemplateRow.rules).where(TemplateRow.id == template_id))
+        return msgspec.json.decode(saved or b"{}", type=_Checking)
+
+    def _save_checking(self, template_id: int, checking: _Checking, change: str = "") -> None:
+        with self._sessions.begin() as session:
+            session.get_one(TemplateRow, template_id).rules = msgspec.json.encode(checking)
+            if change:
+                record(session, "checks changed", template_id=template_id, after=change)
+
+
+def _in_force(model: Model, checking: _Checking) -> list[Check]:
+    return [check for check, on in listed((*model.checks, *checking.constants), checking.rules).items() if on]
+
+
+@lru_cache(maxsize=16)  # a batch asks for the model with every document
+def _decode_model(saved: bytes) -> Model | None:
+    return msgspec.json.decode(saved, type=Model | None)
 
 
 def _write_lesson(session: Session, template_id: int, lesson: Lesson) -> None:

@@ -1,0 +1,1 @@
+"""Learning from approved documents: new samples, replay, repair, checks and the record."""
