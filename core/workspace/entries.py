@@ -10,7 +10,7 @@ from core.extraction.parsing import Style, parse
 from core.schema import Result, Value
 from core.workspace.lesson import Field, Lesson
 
-State = Literal["waiting", "ok", "review", "approved", "rejected", "duplicate", "failed"]
+State = Literal["waiting", "ok", "review", "approved", "rejected", "duplicate", "failed", "unsorted"]
 REVIEWABLE: tuple[State, ...] = ("ok", "review", "approved")
 Corrections = Mapping[str, tuple[Value, ...]]  # by field id: all of the field's values, in place of those extracted
 
@@ -18,7 +18,7 @@ Corrections = Mapping[str, tuple[Value, ...]]  # by field id: all of the field's
 @dataclass(frozen=True, slots=True)
 class Entry:
     id: int
-    template_id: int
+    template_id: int | None  # None in the inbox
     source: str
     file: str | None
     state: State
@@ -27,7 +27,7 @@ class Entry:
     corrections: Corrections
     approved: bool  # still true while it waits to be extracted again
     pages: tuple[int, ...] | None = None  # only where its file holds several documents
-    exported: bool = False
+    exported: float | None = None  # when, in seconds since the epoch
     model: str | None = None  # the version that extracted it
     rejected: bool = False  # like `approved`, a person's decision that outlasts a new extraction
 
@@ -94,7 +94,8 @@ class Entry:
         )
         if self.state == "approved":
             return Result(self.source, "ok", None, values, pages=self.pages)
-        return Result(self.source, self.state, self.message, values, pages=self.pages)
+        status = "review" if self.state == "unsorted" else self.state
+        return Result(self.source, status, self.message, values, pages=self.pages)
 
     def _field_ids(self) -> list[str]:
         return list(dict.fromkeys((*(value.key for value in self.extracted), *self.corrections)))
