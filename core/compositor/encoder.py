@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import torch
@@ -17,11 +17,15 @@ from core.compositor import state_cache
 from core.compositor.download import WEIGHTS, encoder_folder
 from core.compositor.names import name_words
 from core.compositor.pictures import pixels, with_pictures
+from core.compositor.tokenizer import Tokenizer
 from core.compositor.windows import grid_boxes, windows
 from core.document import Document, Page
 from core.errors import ModelUnavailable
 from core.layout.layout import Layout
 from core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from core.compositor.quantised import QuantisedLayoutLM
 
 _FAMILY = ("layoutlm", "layoutlmv3")
 _TOKENS_A_PIECE = 8  # more than this is a rule of dashes or a long code, which says no more for its length
@@ -76,13 +80,17 @@ class Encoder:
         return model.float().to(device()).eval().requires_grad_(False)
 
     @cached_property
-    def tokenizer(self) -> Any:
-        from transformers import AutoTokenizer
+    def quantised(self) -> "QuantisedLayoutLM | None":
+        """The quick way to run the same model, where there is one."""
+        if has_gpu() or (self.config["model_type"], self.config["hidden_act"]) != ("layoutlm", "gelu"):
+            return None
+        from core.compositor.quantised import QuantisedLayoutLM
 
-        tokenizer = AutoTokenizer.from_pretrained(self.folder)
-        tokenizer.backend_tokenizer.no_truncation()
-        tokenizer.backend_tokenizer.no_padding()
-        return tokenizer
+        return QuantisedLayoutLM(self.folder / WEIGHTS, self.config, self.layers, torch.get_num_threads())
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.folder)
 
     def illustrated(self, document: Document) -> Document:
         return with_pictures(document, self.config["input_size"]) if self.sees_images else document
@@ -116,7 +124,7 @@ class Encoder:
         return self._cached([json.dumps(name).encode() for name in names], passage)
 
     def _is_word(self, text: str) -> bool:
-        return len(self.tokenizer.backend_tokenizer.encode([text], is_pretokenized=True, add_special_tokens=False)) == 1
+        return len(self.tokenizer.words([text])[0]) == 1
 
     def _cached(self, contents: Sequence[bytes], passage: Callable[[int], Passage]) -> list[Tensor]:
         keys = [hashlib.sha256(self.fingerprint.encode() + content).hexdigest() for content in contents]
@@ -154,24 +162,21 @@ class Encoder:
 
     def _tokenise(self, passage: Passage) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Token ids, and the word that each belongs to. Every word has at least one."""
-        encoding = self.tokenizer.backend_tokenizer.encode(
-            list(passage.texts), is_pretokenized=True, add_special_tokens=False
-        )
-        ids: list[list[int]] = [[] for _ in passage.texts]
-        for token, word in zip(encoding.ids, encoding.word_ids, strict=True):
-            ids[word].append(token)
-        ids = [word[:_TOKENS_A_PIECE] or [self.tokenizer.unk_token_id] for word in ids]
+        ids = [word[:_TOKENS_A_PIECE] or [self.tokenizer.unknown] for word in self.tokenizer.words(passage.texts)]
         return np.concatenate(ids), np.repeat(np.arange(len(ids)), [len(word) for word in ids])
 
-    def _run(self, batch: Sequence[tuple[Any, ...]], length: int) -> Tensor:
-        ids = np.full((len(batch), length), self.tokenizer.pad_token_id)
+    def _run(self, batch: Sequence[tuple[Any, ...]], length: int) -> Iterable[Tensor]:
+        ids = np.full((len(batch), length), self.tokenizer.padding)
         boxes, mask = np.zeros((len(batch), length, 4), np.int64), np.zeros((len(batch), length), np.int64)
         for row, (passage, tokens, owners) in enumerate(batch):
             end = len(tokens) + 1
-            ids[row, : end + 1] = [self.tokenizer.cls_token_id, *tokens, self.tokenizer.sep_token_id]
+            ids[row, : end + 1] = [self.tokenizer.opening, *tokens, self.tokenizer.closing]
             boxes[row, 1:end] = passage.boxes[owners]
             boxes[row, end] = 1000 if self.config["model_type"] == "layoutlm" else 0
             mask[row, : end + 1] = 1
+        if self.quantised:
+            rows = zip(ids, boxes, mask.sum(axis=1), strict=True)
+            return [torch.from_numpy(self.quantised(own[:end], placed[:end])) for own, placed, end in rows]
         inputs = {"input_ids": ids, "bbox": boxes, "attention_mask": mask}
         if self.sees_images:
             inputs["pixel_values"] = np.stack(

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from core.compositor.context import Vocabulary, describe
-from core.compositor.encoder import load_encoder
+from core.compositor.encoder import Passage, load_encoder
 from core.compositor.fitted import Fitted, key_prompts
 from core.compositor.model import Compositor
 from core.compositor.prompts import encode_names
@@ -47,8 +47,8 @@ def prepare(document: Document, settings: Settings, progress: Progress = silent)
     encoder = load_encoder(settings.encoder, progress)
     encoder.page_states(Layout(encoder.illustrated(document)))
     # Loading the weights, and torch's first optimiser, take seconds even when every state is cached.
-    torch.optim.AdamW([next(encoder.model.parameters())])
-    encoder.name_states(["value"])
+    torch.optim.AdamW([torch.zeros(1)])
+    encoder.encode([Passage(["value"], np.zeros((1, 4), np.int64))])
 
 
 def fit(keys: Sequence[Key], samples: Sequence[Sample], settings: Settings, progress: Progress = silent) -> Template:

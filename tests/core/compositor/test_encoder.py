@@ -72,3 +72,13 @@ def test_layoutlmv3_sees_the_page_image_and_can_be_trained(tmp_path):
 
     assert template.samples[0].document.pages[0].picture
     assert found(Extractor(template).extract(read_document(second.path), "")) == expected(second)
+
+
+def test_the_quantised_encoder_agrees_with_the_checkpoint(tmp_path):
+    layout = Layout(read_document(make_invoice(tmp_path / "a.pdf", 1).path))
+    quick = load_encoder(DEFAULT_ENCODER)
+    exact = Encoder(quick.folder)
+    exact.quantised = None
+    with torch.no_grad():
+        (one,), (other,) = (encoder.encode([encoder.passage(layout, 0)]) for encoder in (quick, exact))
+    assert torch.cosine_similarity(one, other.cpu()).min() > 0.97
