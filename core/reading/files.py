@@ -9,6 +9,7 @@ from PIL import Image
 from core.document import Document
 from core.reading import cache
 from core.reading.source import open_bytes, open_source
+from core.reading.words_file import WORDS_SUFFIX, read_words
 from core.schema import DEFAULT_OCR, OcrEngine
 
 SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".webp", ".heic", ".heif"})
@@ -16,6 +17,8 @@ SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff",
 
 def read_document(path: Path, ocr: OcrEngine = DEFAULT_OCR) -> Document:
     """Every page's words. Raises UnreadableFile or ModelUnavailable."""
+    if path.suffix == WORDS_SUFFIX:  # a sample that came in a template, without its image
+        return read_words(path)
     digest = file_digest(path)
     if not (document := cache.load(digest, ocr)):
         from core.reading.pages import read_pages  # brings in OpenCV, which a cached reading does without

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
@@ -14,11 +14,13 @@ from core.reading.glyphs import Glyph, Run
 # In ems.
 _GAP = 0.16  # parts two words
 _GAP_WITH_SPACE = 0.05  # the same where the file has a space; a space that takes up less room is a stray
+_GAPS = {False: _GAP, True: _GAP_WITH_SPACE}
 _OVERLAP = 0.2  # two runs that overlap by more are different cells, not one word
 _DOUBLE = 0.1  # a character repeated within this distance imitates bold
 _SAME_BASELINE = 0.15
 _WATERMARK = 2.5  # slanted print this many times the usual size
 
+_RIGHT_TO_LEFT = "R", "AL"  # Hebrew and Arabic
 _LEFT_TO_RIGHT = re.compile(r"[\dA-Za-z]+(?:[.,/-]\d+)*|.")  # stretches that keep their order in any script
 
 
@@ -55,17 +57,21 @@ def _lines(runs: list[Run]) -> Iterator[list[Run]]:
 
 
 def _without_doubles(line: list[Run]) -> list[_Part]:
-    seen: dict[str, list[float]] = {}
+    seen: list[tuple[float, float, list[Glyph]]] = []  # with their first and last starts
     parts = []
     for run in line:
-        near = _DOUBLE * run.size
-        glyphs = [glyph for glyph in run.glyphs if all(abs(glyph.start - x) > near for x in seen.get(glyph.text, ()))]
-        # A few matches are chance, where the texts of two cells overlap.
-        if 2 * len(glyphs) > len(run.glyphs):
-            glyphs = run.glyphs
-        for glyph in glyphs:
-            seen.setdefault(glyph.text, []).append(glyph.start)
+        near, starts = _DOUBLE * run.size, [glyph.start for glyph in run.glyphs]
+        first, last = min(starts), max(starts)
+        glyphs = run.glyphs
+        if beneath := [old for low, high, olds in seen if low <= last + near and first - near <= high for old in olds]:
+            places = defaultdict(list)
+            for old in beneath:
+                places[old.text].append(old.start)
+            fresh = [glyph for glyph in glyphs if all(abs(glyph.start - x) > near for x in places[glyph.text])]
+            # A few matches are chance, where the texts of two cells overlap.
+            glyphs = glyphs if 2 * len(fresh) > len(glyphs) else fresh
         if glyphs:
+            seen.append((first, last, glyphs))
             parts.append(_Part(run, sorted(glyphs, key=lambda glyph: glyph.start) if _backwards(glyphs) else glyphs))
     return parts
 
@@ -96,30 +102,29 @@ def _split(glyphs: list[Glyph], size: float) -> list[list[Glyph]]:
     gaps = [after.start - before.end for before, after in pairwise(glyphs) if not after.after_space]
     tracking = median(gaps) if len(gaps) > 2 else 0  # l e t t e r - s p a c i n g
     tracking = tracking if 0 < tracking < 0.5 * size else 0
-    words = [[glyphs[0]]]
-    for before, after in pairwise(glyphs):
-        if _apart(before, after, size, tracking) or after.start < before.start - size:
-            words.append([])
-        words[-1].append(after)
-    return words
-
-
-def _apart(before: Glyph, after: Glyph, size: float, tracking: float = 0) -> bool:
-    return after.start - before.end - tracking > (_GAP_WITH_SPACE if after.after_space else _GAP) * size
+    cuts = [
+        index
+        for index, (before, after) in enumerate(pairwise(glyphs), 1)
+        if after.start - before.end - tracking > _GAPS[after.after_space] * size or after.start < before.start - size
+    ]
+    return [glyphs[first:last] for first, last in pairwise([0, *cuts, len(glyphs)])]
 
 
 def _touch(before: Glyph, after: Glyph, size: float) -> bool:
-    return after.start - before.end > -_OVERLAP * size and not _apart(before, after, size)
+    return -_OVERLAP * size < after.start - before.end <= _GAPS[after.after_space] * size
 
 
 def _word(part: _Part, page: Page) -> Word:
     run, glyphs = part
-    start, end = glyphs[0].start, max(glyph.end for glyph in glyphs)
-    text = unicodedata.normalize("NFC", "".join(glyph.text for glyph in glyphs))
+    start, end = glyphs[0].start, max([glyph.end for glyph in glyphs])
+    text = unicodedata.normalize("NFC", "".join([glyph.text for glyph in glyphs]))
     starts = [glyph.start for glyph in glyphs]
-    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):  # Hebrew and Arabic
+    if not text.isascii() and any(unicodedata.bidirectional(letter) in _RIGHT_TO_LEFT for letter in text):
         text, starts = "".join(reversed(_LEFT_TO_RIGHT.findall(text))), []
-    box = page.to_upright(run.box(start, end))
+    box = run.box(start, end)
+    if not (run.angle or page.angle):
+        return Word(text, box, starts=tuple(starts) if len(starts) == len(text) else ())
+    box = page.to_upright(box)
     if run.angle != page.angle:
         return Word(text, box)
     if run.angle % 90:  # turning a slanted box there and back has swollen it

@@ -7,18 +7,21 @@ from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass, field
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from core.document import Box
 from core.reading import letterforms
+from core.reading.characters import Characters, read_characters
 
 _LINE_END_HYPHEN = "\x02"  # PDFium's mark for one
 
 
-class Glyph(NamedTuple):
+@dataclass(slots=True)
+class Glyph:
     text: str
     start: float  # along its run's direction
     end: float
@@ -48,7 +51,7 @@ class Run:
 
     @property
     def extent(self) -> tuple[float, float]:
-        return min(glyph.start for glyph in self.glyphs), max(glyph.end for glyph in self.glyphs)
+        return min([glyph.start for glyph in self.glyphs]), max([glyph.end for glyph in self.glyphs])
 
 
 @dataclass(slots=True, eq=False)
@@ -93,51 +96,68 @@ def read_runs(page: pdfium.PdfPage) -> list[Run]:
 
 
 def _runs(text_page: Any, display: pdfium.PdfMatrix) -> list[Run]:
+    characters = read_characters(text_page)
+    meanings = {code: _meaning(code) for code in set(characters.codes)}
+    texts = [meanings[code] for code in characters.codes]
     fonts: dict[int, Font] = defaultdict(Font)
-    x, y, loose = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
-    run, after_space, frame = None, False, display
-    runs = []
-    for index in range(raw.FPDFText_CountChars(text_page)):
-        code = raw.FPDFText_GetUnicode(text_page, index)
-        text = chr(code) if code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd"
-        if text.isspace():
+    frames: dict[int, tuple[pdfium.PdfMatrix, list[float], list[float]]] = {}
+    runs: list[Run] = []
+    address, after_space = None, False
+    for index, (text, owner) in enumerate(zip(texts, characters.objects, strict=True)):
+        if text == " ":
             after_space = after_space or not raw.FPDFText_IsGenerated(text_page, index)
             continue
-        if text == "\xad" or (text == _LINE_END_HYPHEN and raw.FPDFText_IsHyphen(text_page, index)):
-            text = "-"
-        handle = raw.FPDFText_GetTextObject(text_page, index)
-        if not handle or unicodedata.category(text) == "Cf":
+        if not (text and owner):
             continue
-        raw.FPDFText_GetCharOrigin(text_page, index, x, y)
-        if run is None or run.address != address_of(handle):
+        if text == _LINE_END_HYPHEN and raw.FPDFText_IsHyphen(text_page, index):
+            text = "-"
+        if owner != address:
+            address = owner
             angle, size = _direction_and_size(text_page, index, display)
-            frame = display.rotate(angle)
-            font = fonts[address_of(raw.FPDFTextObj_GetFont(handle))]
-            run = Run(address_of(handle), font, angle, frame.on_point(x.value, y.value)[1], size)
+            if angle not in frames:
+                frames[angle] = _along(characters, display.rotate(angle))
+            frame, starts, ends = frames[angle]
+            font = fonts[address_of(raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(text_page, index)))]
+            run = Run(owner, font, angle, frame.on_point(*characters.origins[index].tolist())[1], size)
             runs.append(run)
-        if text not in run.font.reaches:
+        if text not in font.reaches:
             _note_character(text_page, index, text, run, frame)
-        raw.FPDFText_GetLooseCharBox(text_page, index, loose)
-        start = frame.a * x.value + frame.c * y.value + frame.e
-        end = max(frame.a * loose.left, frame.a * loose.right) + max(frame.c * loose.top, frame.c * loose.bottom)
-        run.glyphs.append(Glyph(text, start, max(start, end + frame.e), after_space))
+        run.glyphs.append(Glyph(text, starts[index], ends[index], after_space))
         after_space = False
     return runs
+
+
+def _meaning(code: int) -> str:
+    """One plain space for any, and nothing for a character that only steers the others."""
+    text = chr(code) if code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd"
+    if text == "\xad":
+        return "-"
+    return " " if text.isspace() else "" if unicodedata.category(text) == "Cf" else text
+
+
+def _along(characters: Characters, frame: pdfium.PdfMatrix) -> tuple[pdfium.PdfMatrix, list[float], list[float]]:
+    """The frame, and where every character would start and end in it."""
+    (x, y), (left, top, right, bottom) = characters.origins.T, characters.boxes.T
+    starts = frame.a * x + frame.c * y + frame.e
+    ends = np.maximum(frame.a * left, frame.a * right) + np.maximum(frame.c * top, frame.c * bottom) + frame.e
+    return frame, starts.tolist(), np.maximum(starts, ends).tolist()
 
 
 def _direction_and_size(text_page: Any, index: int, display: pdfium.PdfMatrix) -> tuple[int, float]:
     matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(text_page, index, matrix)
     size = raw.FPDFText_GetFontSize(text_page, index) or 1
-    a, b, c, d, _, _ = pdfium.PdfMatrix.from_raw(matrix).multiply(display).get()
+    a, b = matrix.a * display.a + matrix.b * display.c, matrix.a * display.b + matrix.b * display.d
+    area = matrix.a * matrix.d - matrix.b * matrix.c
     angle = round(math.degrees(math.atan2(b * size, a * size))) % 360
-    return angle, max(0.01, abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1))
+    return angle, max(0.01, abs(size * area) / (math.hypot(a, b) or 1))
 
 
 def _note_character(text_page: Any, index: int, text: str, run: Run, frame: pdfium.PdfMatrix) -> None:
-    left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+    left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetCharBox(text_page, index, left, right, bottom, top)
-    _, highest, _, lowest = frame.on_rect(left.value, bottom.value, right.value, top.value)
+    across, up = (frame.b * left.value, frame.b * right.value), (frame.d * bottom.value, frame.d * top.value)
+    highest, lowest = min(across) + min(up) + frame.f, max(across) + max(up) + frame.f
     run.font.reaches[text] = (run.baseline - highest) / run.size, (lowest - run.baseline) / run.size
     meaningless = text == "\ufffd" or unicodedata.category(text) in ("Cc", "Co", "Cn")
     if meaningless or raw.FPDFText_HasUnicodeMapError(text_page, index):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-import cv2
 import numpy as np
 
 from core.document import Page
 from core.reading.engines import load_engine
 from core.reading.images import ImageFile
+from core.reading.ink import find_ink
 from core.reading.pdf import PdfFile
 from core.reading.pdf_page import read_pdf_page
 from core.reading.scan import read_scan
@@ -22,4 +22,4 @@ def read_pages(source: PdfFile | ImageFile, ocr: OcrEngine) -> Iterator[Page]:
         else:
             picture = np.asarray(source.picture(number))
             page = read_scan(load_engine(ocr), picture)
-            yield with_ticks(page, find_ticks(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), page))
+            yield with_ticks(page, find_ticks(find_ink(picture), page))

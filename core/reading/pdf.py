@@ -5,6 +5,7 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,8 @@ from core.reading import limits
 
 # It advises on rebuilding PDFium whenever a form has an XFA twin, though the ordinary fields are all we need.
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)
+
+Window = tuple[slice, slice]  # rows and columns of a picture
 
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.RLock()
@@ -75,16 +78,40 @@ class PdfFile:
                 raise UnreadableFile(_DAMAGED) from error
 
 
+def is_only_a_scan(page: pdfium.PdfPage) -> bool:
+    """Whether one picture fills the page, and nothing else shows."""
+    objects = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
+    shown = (each for each in objects if raw.FPDFTextObj_GetTextRenderMode(each) != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+    if [raw.FPDFPageObj_GetType(each) for each in islice(shown, 2)] != [raw.FPDF_PAGEOBJ_IMAGE]:
+        return False
+    left, bottom, right, top = next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])).get_bounds()
+    return 0.95 < (right - left) * (top - bottom) / math.prod(page.get_size()) < 1.05
+
+
 def ocr_scale(page: pdfium.PdfPage) -> float:
     """Pixels a point. They are counted by area, since a PDF's stated size is often not the paper's."""
     area = math.prod(page.get_size())
     scanned = max((math.prod(image.get_px_size()) for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])), default=0)
     large_sheet = min(scanned, area * _LARGE_SHEET_SCALE**2, _MOST_OCR_PIXELS)
-    return math.sqrt(max(_OCR_PIXELS, large_sheet) / area)
+    pixels = max(_OCR_PIXELS, large_sheet)
+    if is_only_a_scan(page) and not raw.FPDFPage_GetAnnotCount(page):  # enlarging it would add nothing
+        pixels = min(pixels, max(scanned, 1))
+    return math.sqrt(pixels / area)
 
 
-def draw(page: pdfium.PdfPage, scale: float, grey: bool = False) -> np.ndarray:
-    """The page as displayed, at `scale` pixels a point."""
+def draw(page: pdfium.PdfPage, scale: float, grey: bool = False, part: Window | None = None) -> np.ndarray:
+    """The page as displayed, or a part of it, at `scale` pixels a point."""
     # The size is rounded up, which must not turn a rounding error into a pixel.
-    with closing(page.render(scale * (1 - 1e-9), grayscale=grey, rev_byteorder=True)) as bitmap:
-        return bitmap.to_numpy().copy()
+    width, height = (math.ceil(side * scale * (1 - 1e-9)) for side in page.get_size())
+    rows, columns = (range(size)[own] for size, own in zip((height, width), part or np.s_[:, :], strict=True))
+    picture = np.full((len(rows), len(columns), *(() if grey else (3,))), 255, np.uint8)
+    if picture.size:
+        kind = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGR
+        flags = raw.FPDF_ANNOT | (raw.FPDF_GRAYSCALE if grey else raw.FPDF_REVERSE_BYTE_ORDER)
+        bitmap = raw.FPDFBitmap_CreateEx(len(columns), len(rows), kind, picture.ctypes.data, picture.strides[0])
+        arguments = bitmap, page, -columns.start, -rows.start, width, height, 0, flags
+        raw.FPDF_RenderPageBitmap(*arguments)
+        if page.formenv:
+            raw.FPDF_FFLDraw(page.formenv, *arguments)
+        raw.FPDFBitmap_Destroy(bitmap)
+    return picture

@@ -5,26 +5,36 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from core.reading.ink import find_blots
+
 _SOLID = 0.92  # of a side is inked
 _MARKED = 0.06  # of the inside is inked
 
 
 def find_squares(
-    ink: np.ndarray, least: float, most: float, angle: float
+    ink: np.ndarray, least: float, most: float, angle: float, letters: np.ndarray
 ) -> Iterator[tuple[tuple[float, float], float, bool]]:
-    """The centre and side of each free-standing frame that is turned by `angle`, and whether there is a mark in it."""
-    _, labels, blots, _ = cv2.connectedComponentsWithStats(ink)
-    sizes = blots[:, 2:4]
+    """The centre and side of each free-standing frame that is turned by `angle`, and whether there is a mark in it.
+
+    `letters` are boxes, as left, top, right and bottom, whose blots need no look.
+    """
+    blots, seeds = find_blots(ink)
+    short, long = blots[:, 2:].min(1), blots[:, 2:].max(1)
     # A pen's tick may reach well beyond its box.
-    for label in np.flatnonzero((sizes.min(1) >= least) & (sizes.max(1) <= 1.8 * most)).tolist():
-        left, top, width, height, area = blots[label].tolist()
-        if not label or area < 3.4 * least or max(width, height) > 1.8 * min(width, height):
-            continue
+    likely = (short >= least) & (long <= 1.8 * most) & (long <= 1.8 * short)
+    left, top, width, height = blots[likely].T[:, :, None]
+    x0, y0, x1, y1 = letters.T
+    likely[likely] = ~((x0 <= left) & (y0 <= top) & (x1 >= left + width) & (y1 >= top + height)).any(1)
+    for left, top, width, height, x, y in np.hstack([blots, seeds])[likely][::-1].tolist():
         window = np.s_[top : top + height, left : left + width]
+        labels = cv2.connectedComponents(ink[window])[1]
+        blot = labels == labels[y - top, x - left]
+        if np.count_nonzero(blot) < 3.4 * least:
+            continue
         centre, size = ((width - 1) / 2, (height - 1) / 2), max(width, height) + 4
         turn = cv2.getRotationMatrix2D(centre, angle, 1)
         turn[:, 2] += size // 2 - np.floor(centre)
-        own = cv2.warpAffine((labels[window] == label).astype(np.uint8) * 255, turn, (size, size)) > 100
+        own = cv2.warpAffine(blot.astype(np.uint8) * 255, turn, (size, size)) > 100
         frame = _frame(own, least, most)
         if frame:
             x0, y0, x1, y1, stroke = frame

@@ -7,27 +7,27 @@ from itertools import pairwise
 import numpy as np
 
 from core.document import TICKED, UNTICKED, Box, Page, Word
-from core.reading.ink import find_ink
 from core.reading.squares import find_squares
 
 # Characters that are a tick box by themselves.
 _BOX_GLYPHS = dict.fromkeys("☐□▢◻❏❐❑❒", UNTICKED) | dict.fromkeys("☑☒⊠🗹🗷", TICKED)
 # What a box or its mark is read as by OCR.
 _LOOK_ALIKES = frozenset("xXvV×✓✔✗✘√口日区凶图回[]|_") | _BOX_GLYPHS.keys()
+_ROUND = frozenset("OD0o")
 _SMALLEST = 9  # pixels
 _SIDE = 0.55, 2.6  # in heights of the page's usual word
 
 
-def find_ticks(grey: np.ndarray, page: Page) -> list[Word]:
-    """The tick boxes in a picture of the displayed page, whose words give their likely size."""
+def find_ticks(ink: np.ndarray, page: Page) -> list[Word]:
+    """The tick boxes in the ink of the displayed page, whose words give their likely size."""
     if not page.words:
         return []
-    zoom = grey.shape[1] / page.width
+    zoom = ink.shape[1] / page.width
     usual = float(np.median([word.box.height for word in page.words])) * zoom
     ticks = []
-    for (x, y), side, ticked in find_squares(
-        find_ink(grey), max(_SMALLEST, _SIDE[0] * usual), _SIDE[1] * usual, page.angle
-    ):
+    least, most = max(_SMALLEST, _SIDE[0] * usual), _SIDE[1] * usual
+    letters = np.array(_plain_letters(page) if page.origin == "ocr" else []).reshape(-1, 4) * zoom
+    for (x, y), side, ticked in find_squares(ink, least, most, page.angle, letters):
         x, y = page.to_upright(Box(x / zoom, y / zoom, x / zoom, y / zoom)).centre
         half = side / zoom / 2
         ticks.append(Word(TICKED if ticked else UNTICKED, Box(x - half, y - half, x + half, y + half)))
@@ -38,6 +38,11 @@ def find_ticks(grey: np.ndarray, page: Page) -> list[Word]:
     ]
 
 
+def may_be_a_tick(word: Word) -> bool:
+    """Whether a word of a PDF's own text could be a box, or the mark in one."""
+    return len(word.text) == 1 or not _BOX_GLYPHS.keys().isdisjoint(word.text) or word.text[0] in _LOOK_ALIKES
+
+
 def with_ticks(page: Page, ticks: Sequence[Word]) -> Page:
     """Each tick box takes the place of whatever was read inside it. Of two in one place, the first counts."""
     words = [part for word in page.words for part in _box_glyphs_apart(word)]
@@ -45,6 +50,19 @@ def with_ticks(page: Page, ticks: Sequence[Word]) -> Page:
         words = [part for word in words for part in _outside(word, tick.box)] + [tick]
     unread = (box for box in page.unread if not any(box.overlaps(tick.box) for tick in ticks))
     return replace(page, words=tuple(words), unread=tuple(unread))
+
+
+def _plain_letters(page: Page) -> list[Box]:
+    """Displayed boxes round the print that holds no tick box. One that OCR took for a letter leads its word."""
+    boxes = []
+    for word in page.words:
+        if len(word.text) > 1 and _LOOK_ALIKES.isdisjoint(word.text):
+            room = 0.1 * word.box.height
+            left = _edges(word)[1] if word.text[0] in _ROUND else word.box.x0
+            boxes.append(
+                page.to_displayed(Box(left - room, word.box.y0 - room, word.box.x1 + room, word.box.y1 + room))
+            )
+    return boxes
 
 
 def _in_comb(tick: Word, ticks: list[Word]) -> bool:
@@ -65,7 +83,7 @@ def _is_print(box: Box, word: Word) -> bool:
         return False  # the square is the glyph itself: symbol fonts file theirs under ordinary letters
     # A box that OCR took for a letter leads its word, and is taller than the capitals.
     return not (
-        inside == range(1) and word.score < 1 and word.text[0] in "OD0o" and box.height >= 0.85 * word.box.height
+        inside == range(1) and word.score < 1 and word.text[0] in _ROUND and box.height >= 0.85 * word.box.height
     )
 
 
@@ -83,9 +101,9 @@ def _outside(word: Word, box: Box) -> list[Word]:
 
 
 def _box_glyphs_apart(word: Word) -> list[Word]:
-    cuts = [index + side for index, text in enumerate(word.text) if text in _BOX_GLYPHS for side in (0, 1)]
-    if not cuts:
+    if _BOX_GLYPHS.keys().isdisjoint(word.text):
         return [word]
+    cuts = [index + side for index, text in enumerate(word.text) if text in _BOX_GLYPHS for side in (0, 1)]
     parts = (part for first, last in pairwise([0, *cuts, len(word.text)]) for part in _part(word, first, last))
     return [replace(part, text=_BOX_GLYPHS.get(part.text, part.text)) for part in parts]
 

@@ -7,7 +7,7 @@ import ctypes
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, islice
 from typing import Any
 
 import cv2
@@ -17,7 +17,7 @@ import pypdfium2.raw as raw
 
 from core.document import Box
 from core.reading.glyphs import Run, address_of
-from core.reading.pdf import draw
+from core.reading.pdf import Window, draw
 
 _MOST_LAYERS = 4
 _LEAST_SHOWN = 0.35  # of a clipped run, for the rest to count
@@ -33,12 +33,12 @@ class TextSwitch:
         self._texts = {address_of(handle): handle for handle in _text_objects(objects)}
         self._shown = set(self._texts)
 
-    def draw(self, runs: Iterable[Run], scale: float, grey: bool = True) -> np.ndarray:
+    def draw(self, runs: Iterable[Run], scale: float, grey: bool = True, part: Window | None = None) -> np.ndarray:
         wanted = {run.address for run in runs} & self._texts.keys()
         for address in wanted ^ self._shown:
             raw.FPDFPageObj_SetIsActive(self._texts[address], address in wanted)
         self._shown = wanted
-        return draw(self._page, scale, grey)
+        return draw(self._page, scale, grey, part)
 
     def is_clipped(self, run: Run) -> bool:
         """Whether a clipping path cuts the run short, as against something being painted over it."""
@@ -59,19 +59,19 @@ def visible_runs(runs: list[Run], switch: TextSwitch, bare: np.ndarray, scale: f
     whole = bare
     for layer in _layers(runs, bare.shape, scale):
         picture = switch.draw(layer, scale)
-        changed = cv2.absdiff(picture, bare) > _FAINTEST
-        whole = picture if whole is bare else np.where(changed, picture, whole)
-        for run in layer:
-            glyphs = list(compress(run.glyphs, _shown(run, changed, scale)))
-            if len(glyphs) == len(run.glyphs):
+        changed = cv2.absdiff(picture, bare)
+        cv2.threshold(changed, _FAINTEST, 1, cv2.THRESH_BINARY, changed)
+        whole = picture if whole is bare else cv2.copyTo(picture, changed, whole)
+        for run, shown in zip(layer, _shown(layer, changed, scale), strict=True):
+            if all(shown):
                 seen[run] = run
-            elif glyphs:
-                part = replace(run, glyphs=glyphs)
+            elif any(shown):
+                part = replace(run, glyphs=list(compress(run.glyphs, shown)))
                 seen[run] = _fitted(run, part) if switch.is_clipped(run) else part
     return [seen[run] for run in runs if run in seen], whole
 
 
-def window(box: Box, scale: float) -> tuple[slice, slice]:
+def window(box: Box, scale: float) -> Window:
     """The pixels that a box touches."""
     return (
         slice(max(0, math.floor(box.y0 * scale)), max(0, math.floor(box.y1 * scale) + 1)),
@@ -86,7 +86,7 @@ def _fitted(run: Run, visible: Run) -> Run:
     if ratio < _LEAST_SHOWN:
         return visible
     glyphs = [
-        glyph._replace(start=left + (glyph.start - start) * ratio, end=left + (glyph.end - start) * ratio)
+        replace(glyph, start=left + (glyph.start - start) * ratio, end=left + (glyph.end - start) * ratio)
         for glyph in run.glyphs
     ]
     return replace(run, glyphs=glyphs)
@@ -128,14 +128,26 @@ def _layers(runs: list[Run], shape: tuple[int, ...], scale: float) -> list[list[
     return [layer for layer in layers if layer]
 
 
-def _shown(run: Run, changed: np.ndarray, scale: float) -> list[bool]:
-    if run.angle:
-        shown = [bool(changed[window(run.box(glyph.start, glyph.end), scale)].any()) for glyph in run.glyphs]
-    else:  # the usual case, with one look at the pixels for the whole run
-        rows, columns = window(run.box(*run.extent, 0.7, 0.15), scale)
-        inked = np.count_nonzero(changed[rows, columns], axis=0).tolist()
-        spans = ((glyph.start * scale - columns.start, glyph.end * scale - columns.start) for glyph in run.glyphs)
-        shown = [any(inked[max(0, int(start)) : max(0, int(end) + 1)]) for start, end in spans]
-    # A lone blank beside visible glyphs is a character that this PC's fonts lack, such as a minus.
-    before, after = [None, *shown[:-1]], [*shown[1:], None]
-    return [bool(own or (any(pair) and False not in pair)) for own, *pair in zip(shown, before, after, strict=True)]
+def _shown(runs: list[Run], changed: np.ndarray, scale: float) -> Iterator[list[bool]]:
+    """For each run, which of its glyphs have a changed pixel."""
+    edges: list[float] = []
+    for run in runs:
+        if run.angle:
+            for glyph in run.glyphs:
+                edges += run.box(glyph.start, glyph.end)
+        else:
+            top, bottom = run.baseline - 0.7 * run.size, run.baseline + 0.15 * run.size
+            for glyph in run.glyphs:
+                edges += glyph.start, top, glyph.end, bottom
+    height, width = changed.shape
+    pixels = np.floor(np.array(edges).reshape(-1, 4) * scale) + np.array([0, 0, 1, 1])
+    left, top, right, bottom = np.nan_to_num(pixels).clip(0, (width, height, width, height)).astype(int).T
+    sums = cv2.integral(changed)
+    inked = iter((sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0).tolist())
+    for run in runs:
+        shown = list(islice(inked, len(run.glyphs)))
+        if not all(shown):
+            # A lone blank beside visible glyphs is a character that this PC's fonts lack, such as a minus.
+            neighbours = zip([None, *shown[:-1]], [*shown[1:], None], strict=True)
+            shown = [own or (any(pair) and False not in pair) for own, pair in zip(shown, neighbours, strict=True)]
+        yield shown
