@@ -14,6 +14,7 @@ from core.schema import Key, Label, Sample
 from core.workspace.files import name_of
 
 MOST_SAMPLES = 10
+MOST_LEARNED = 8  # approved documents that serve as samples, beside the clerk's own
 
 
 def _new_id() -> str:
@@ -79,7 +80,7 @@ class MarkedSample:
 class LearnedSample:
     """An approved document that serves as a sample."""
 
-    approval: int
+    approval: int | None  # None once the clerk has chosen to keep it, though its approval was withdrawn
     sample: MarkedSample
     corrected: frozenset[str]  # the fields that were read wrong; none if they were only in doubt
 

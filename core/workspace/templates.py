@@ -9,8 +9,9 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.extraction.parsing import Style
-from core.learning.rules import checks_under, listed, rules_under
-from core.schema import Check, Rules, Settings
+from core.learning.comparing import Replay
+from core.learning.rules import Checking, checks_under
+from core.schema import Check, Result, Rules, Settings, Value
 from core.workspace.audit import record
 from core.workspace.lesson import Field, LearnedSample, Lesson, MarkedSample
 from core.workspace.tables import SampleRow, TemplateRow
@@ -30,23 +31,25 @@ class Model:
     checks: tuple[Check, ...] = ()  # discovered, by field id
     learned: tuple[LearnedSample, ...] = ()  # the last of the samples in its file
     seen: int = 0  # the newest approval that it has had the chance to learn from
+    replay: Replay | None = None  # only where it came of corrections
 
     @property
     def names(self) -> dict[str, str]:
         """What its file calls each field."""
         return {field.id: field.key.name for field in self.lesson.fields}
 
+    @property
+    def ids(self) -> dict[str, str]:
+        return {field.key.name: field.id for field in self.lesson.fields}
+
+    def by_id(self, result: Result) -> Result:
+        return replace(result, values=_under(result.values, self.ids))
+
     def knowing(self, styles: Mapping[str, Style], checks: Iterable[Check]) -> "Model":
         """With what its file says, which goes by key names."""
-        ids = {name: field_id for field_id, name in self.names.items()}
+        ids = self.ids
         own = {ids[name]: style for name, style in styles.items() if name in ids}
         return replace(self, styles=own, checks=checks_under(checks, ids))
-
-
-@dataclass(frozen=True, slots=True)
-class _Checking:
-    rules: Rules = Rules()  # noqa: RUF009  it is frozen
-    constants: tuple[Check, ...] = ()  # borne out by the approved documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,36 +123,34 @@ class Templates:
         with self._sessions() as session:
             return set(session.scalars(TRAINED))
 
+    def checking(self, template_id: int) -> Checking:
+        with self._sessions() as session:
+            saved = session.scalar(select(TemplateRow.rules).where(TemplateRow.id == template_id))
+        return msgspec.json.decode(saved or b"{}", type=Checking)
+
     def rules(self, template_id: int) -> Rules:
         """The clerk's choices, by field id."""
-        return self._checking(template_id).rules
+        return self.checking(template_id).rules
 
     def save_rules(self, template_id: int, rules: Rules, change: str = "") -> None:
         """`change` says in words what is different, for the audit trail."""
-        self._save_checking(template_id, replace(self._checking(template_id), rules=rules), change)
-
-    def constants(self, template_id: int) -> tuple[Check, ...]:
-        return self._checking(template_id).constants
+        self._save_checking(template_id, replace(self.checking(template_id), rules=rules), change)
 
     def save_constants(self, template_id: int, constants: Sequence[Check]) -> None:
-        self._save_checking(template_id, replace(self._checking(template_id), constants=tuple(constants)))
+        self._save_checking(template_id, replace(self.checking(template_id), constants=tuple(constants)))
 
     def checks(self, template_id: int, fields: Iterable[Field] | None = None) -> list[Check]:
         """Those in force, under the names of `fields` or else under the model's."""
         if (model := self.model(template_id)) is None:
             return []
         names = model.names if fields is None else {field.id: field.key.name for field in fields}
-        return list(checks_under(_in_force(model, self._checking(template_id)), names))
+        return list(checks_under(self.checking(template_id).in_force(model.checks), names))
 
     def named_rules(self, template_id: int, model: Model | None = None) -> Rules:
         """What to give the file of the model, by default the one in use, for it to apply the checks in force."""
         if (model := model or self.model(template_id)) is None:
             return Rules()
-        checking = self._checking(template_id)
-        wanted = _in_force(model, checking)
-        added = tuple(check for check in wanted if check not in model.checks)
-        dropped = tuple(check for check in model.checks if check not in wanted)
-        return rules_under(replace(checking.rules, added=added, dropped=dropped), model.names)
+        return self.checking(template_id).named_rules(model.checks, model.names)
 
     def files(self) -> set[str]:
         with self._sessions() as session:
@@ -165,20 +166,15 @@ class Templates:
             row.deleted = hidden
             record(session, action, template_id=template_id, name=row.name)
 
-    def _checking(self, template_id: int) -> _Checking:
-        with self._sessions() as session:
-            saved = session.scalar(select(TemplateRow.rules).where(TemplateRow.id == template_id))
-        return msgspec.json.decode(saved or b"{}", type=_Checking)
-
-    def _save_checking(self, template_id: int, checking: _Checking, change: str = "") -> None:
+    def _save_checking(self, template_id: int, checking: Checking, change: str = "") -> None:
         with self._sessions.begin() as session:
             session.get_one(TemplateRow, template_id).rules = msgspec.json.encode(checking)
             if change:
                 record(session, "checks changed", template_id=template_id, after=change)
 
 
-def _in_force(model: Model, checking: _Checking) -> list[Check]:
-    return [check for check, on in listed((*model.checks, *checking.constants), checking.rules).items() if on]
+def _under(values: Iterable[Value], ids: Mapping[str, str]) -> tuple[Value, ...]:
+    return tuple(replace(one, key=ids[one.key], alternatives=_under(one.alternatives, ids)) for one in values)
 
 
 @lru_cache(maxsize=16)  # a batch asks for the model with every document
