@@ -1,29 +1,51 @@
-"""CSV as RFC 4180 has it, with the byte order mark by which Excel knows UTF-8."""
+"""CSV as RFC 4180 has it, in the profile's delimiter and encoding."""
 
 import csv
 import re
 from collections.abc import Iterable
-from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
-from core.export.table import Cell, Table
-from core.schema import Result
+from core.errors import StudioError
+from core.export.profile import KeysByTemplate, Profile
+from core.export.styles import is_figure, styler
+from core.export.table import Table, WriteCell
+from core.schema import Kind, Result
 
 # Where Excel expects semicolons it ignores our quotes, so a cell can also start after a semicolon or a line break.
-_FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@＝＋－＠])|^(?=[\t\r])""")
+_FORMULA_START = r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@＝＋－＠])|^(?=[\t\r])"""
+# The same goes for commas in a file of semicolons. "Bolts, -10%" can do no harm, and is left as it is.
+_AFTER_COMMA = r"""|(?<=,)(?=[\s"]*(?:[=@＝＠]|[+\-＋－][^,]*[(|!]))"""
+_could_be_formula = re.compile(r"[=+\-@＝＋－＠\t\r]").search
 
 
-def write_csv(table: Table, results: Iterable[Result], path: Path) -> None:
-    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_field, table.header))
-        for result in results:
-            writer.writerows(map(_field, row) for row in table.rows(result))
+def write_csv(templates: KeysByTemplate, profile: Profile, results: Iterable[Result], path: Path) -> None:
+    cells = partial(csv_cells, profile)
+    table = Table(templates, profile, cells)
+    errors = "strict" if profile.encoding == "cp1252" else "backslashreplace"
+    with path.open("w", encoding=profile.encoding, errors=errors, newline="") as file:
+        writer = csv.writer(file, delimiter=profile.delimiter)
+        try:
+            if profile.header:
+                writer.writerow(cells(at, "text")(title, False) for at, title in enumerate(table.header))
+            for result in results:
+                writer.writerows(table.rows(result))
+        except UnicodeEncodeError as error:
+            raise StudioError(
+                f"“{error.object[error.start]}” cannot be written as Windows-1252. Choose UTF-8 in the profile. "
+                f"It is in this row: {error.object.strip()[:120]}"
+            ) from None
 
 
-def _field(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return _FORMULA_START.sub("'", cell)
-    if isinstance(cell, Decimal):
-        return f"{cell:f}"
-    return "" if cell is None else str(cell).lower()
+def csv_cells(profile: Profile, _at: int, kind: Kind) -> WriteCell:
+    formula = re.compile(_FORMULA_START + ("" if profile.delimiter == "," else _AFTER_COMMA))
+    styled = styler(kind, profile)
+
+    def write_text(text: str, _typed: bool) -> str:
+        text = styled(text)
+        return formula.sub("'", text) if _could_be_formula(text) else text
+
+    def write_figure(text: str, typed: bool) -> str:
+        return styled(text) if is_figure(text) else write_text(text, typed)
+
+    return write_figure if kind in ("amount", "number") else write_text

@@ -1,105 +1,170 @@
-"""Results laid out as the rows and typed cells of one table."""
+"""Results laid out as the rows of one table. A document's own cells are made once, however many items it has."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from datetime import date
-from decimal import Decimal
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
+from pathlib import PurePath
+from typing import NamedTuple
 
+from core.export.profile import KeysByTemplate, Profile, Shows
+from core.export.styles import styler
 from core.schema import Key, Kind, Result, Value
 
-Rows = Literal["document", "item"]
-Cell = str | Decimal | date | bool | None
+# Makes a cell of a text that is not empty, given whether a person typed it.
+WriteCell = Callable[[str, bool], str]
+# How a file format writes the cells of the column at some position, for values of some kind.
+Cells = Callable[[int, Kind], WriteCell]
 
 _BETWEEN = " | "  # between the values that share a cell
+_TYPED = "Typed by hand"
+
+
+def page_range(pages: Sequence[int] | None) -> str:
+    """Counted from 1, as a person does."""
+    if not pages:
+        return ""
+    if len(pages) > 1 and list(pages) == list(range(pages[0], pages[-1] + 1)):
+        return f"{pages[0] + 1} to {pages[-1] + 1}"  # Excel would take "3-4" for a date
+    return ", ".join(str(page + 1) for page in pages)
+
+
+_ABOUT: dict[Shows, Callable[[Result], str | None]] = {
+    "source": attrgetter("source"),
+    "file": lambda result: PurePath(result.source).name,
+    "status": attrgetter("status"),
+    "template": attrgetter("template"),
+    "pages": lambda result: page_range(result.pages),
+}
+
+
+class _Slot(NamedTuple):
+    """A column that one field fills."""
+
+    at: int
+    pick: Callable[[Value], str | None]
+    write: WriteCell
+    write_several: Callable[[Sequence[Value]], str]
 
 
 class Table:
-    def __init__(self, keys: Sequence[Key], rows: Rows | None) -> None:
-        self._keys = keys
-        self._table_of = {key.name: key.table for key in keys if key.repeats == "column"}
-        self._tables = list(dict.fromkeys(self._table_of.values()))
-        self._by_item = rows != "document" and bool(self._tables)
+    def __init__(self, templates: KeysByTemplate, profile: Profile, cells: Cells) -> None:
+        self.header = [column.title for column in profile.columns]
+        self._templates, self._profile, self._cells = templates, profile, cells
+        self._plans: dict[str | None, _Plan] = {}
 
-    @property
-    def header(self) -> list[str]:
-        taken = {key.name.casefold() for key in self._keys}
+    def rows(self, result: Result) -> list[list[str]]:
+        """At least one, so that a document that failed or has no items is still accounted for. An empty cell is ""."""
+        if (plan := self._plans.get(result.template)) is None:
+            keys = keys_of(self._templates, result.template)
+            plan = self._plans[result.template] = _Plan(keys, result.template, self._profile, self._cells)
+        return plan.rows(result)
 
-        def ours(title: str) -> str:  # the clerk's own names come first
-            while title.casefold() in taken:
-                title += "_"
-            taken.add(title.casefold())
-            return title
 
-        titles = [ours("source"), ours("status")]
-        if self._by_item:
-            titles += [ours("table"), ours("item")] if len(self._tables) > 1 else [ours("item")]
-        for key in self._keys:
-            titles += [key.name, *(ours(f"{key.name} ({extra})") for extra in _extras(key.kind))]
-        return [*titles, ours("notes")]
+def keys_of(templates: KeysByTemplate, name: str | None) -> Sequence[Key]:
+    if name is not None and name in templates:
+        return templates[name]
+    return list({key.name: key for keys in templates.values() for key in keys}.values())
 
-    def rows(self, result: Result) -> Iterator[list[Cell]]:
-        """At least one row, so that a document that failed or has no items is still accounted for."""
-        fields: list[Value] = []
+
+class _Plan:
+    """Where one template's values go."""
+
+    def __init__(self, keys: Sequence[Key], template: str | None, profile: Profile, cells: Cells) -> None:
+        self._constants = [""] * len(profile.columns)
+        self._slots: dict[str, list[_Slot]] = defaultdict(list)
+        self._places: dict[Shows, list[tuple[int, WriteCell]]] = defaultdict(list)
+        for at, column in enumerate(profile.columns):
+            if key := column.key_in(keys, template):
+                self._slots[key.name].append(_slot(at, column.shows, key.kind, profile, cells))
+            elif column.shows != "constant":
+                self._places[column.shows].append((at, cells(at, "number" if column.shows == "item" else "text")))
+            elif text := column.content_for(template):
+                self._constants[at] = cells(at, "text")(text, False)
+        self._about = [(shows, _ABOUT[shows]) for shows in self._places if shows in _ABOUT]
+        columns = [key for key in keys if key.repeats == "column"]
+        # A table of which the profile shows nothing would only repeat the document's row.
+        self._tables = list(dict.fromkeys(key.table for key in columns if key.name in self._slots))
+        self._table_of = {key.name: self._tables.index(key.table) for key in columns if key.table in self._tables}
+        self._by_item = profile.rows == "item"
+
+    def rows(self, result: Result) -> list[list[str]]:
+        row, slots, table_of = self._constants.copy(), self._slots, self._table_of
+        for shows, about in self._about:
+            self._put(row, shows, about(result))
+        fields: dict[str, list[Value]] = defaultdict(list)
         items: dict[tuple[int, int], list[Value]] = defaultdict(list)
+        notes = [result.message] if result.message else []
+        if result.pages and "pages" not in self._places:
+            notes.append(f"Pages of the file: {page_range(result.pages)}")
         for value in result.values:
-            if value.key in self._table_of and value.row is not None:
-                items[self._tables.index(self._table_of[value.key]), value.row].append(value)
-            else:
-                fields.append(value)
-        if not self._by_item or not items:
-            place: list[Cell] = [None] * min(len(self._tables), 2) if self._by_item else []
-            yield self._row(result, place, fields, dict(sorted(items.items())))
-            return
-        for (table, row), cells in sorted(items.items()):
-            place = [self._tables[table], Decimal(row + 1)] if len(self._tables) > 1 else [Decimal(row + 1)]
-            yield self._row(result, place, fields, {(table, row): cells})
+            if value.row is not None and value.key in table_of:
+                items[table_of[value.key], value.row].append(value)
+                continue
+            if value.text or value.value:
+                fields[value.key].append(value)
+            if value.flags or value.typed:
+                notes += _notes([value])
+        ordered = sorted(items.items())
+        if not self._by_item:
+            for name, table in table_of.items():
+                # An empty cell keeps its place, so that the columns of a document's row still line up.
+                own = ([one for one in item if one.key == name] for (at, _), item in ordered if at == table)
+                fields[name] += [value for values in own for value in values or [Value(name)]]
+            notes += _notes(value for _, item in ordered for value in item)
+        for name, values in fields.items():
+            for at, pick, write, write_several in slots.get(name, ()):
+                if len(values) != 1:
+                    row[at] = write_several(values)
+                elif text := pick(values[0]):
+                    row[at] = write(text, values[0].typed)
+        self._put(row, "notes", _BETWEEN.join(notes))
+        if not self._by_item or not ordered:
+            return [row]
+        return [self._item_row(row.copy(), place, item, notes) for place, item in ordered]
 
-    def _row(
-        self, result: Result, place: list[Cell], fields: list[Value], items: dict[tuple[int, int], list[Value]]
-    ) -> list[Cell]:
-        cells: list[Cell] = [result.source, result.status, *place]
-        for key in self._keys:
-            values = [value for value in fields if value.key == key.name and (value.text or value.value)]
-            for (table, _), item in items.items():
-                if self._tables[table] == self._table_of.get(key.name):
-                    # An empty cell keeps its place, so that the columns of a document's row still line up.
-                    values += [value for value in item if value.key == key.name] or [Value(key.name)]
-            cells += _cells(key.kind, values)
-        shown = [*fields, *(value for item in items.values() for value in item)]
-        notes = [result.message, *(f"{_title(value)}: {flag}" for value in shown for flag in value.flags)]
-        return [*cells, _BETWEEN.join(filter(None, notes)) or None]
+    def _item_row(self, row: list[str], place: tuple[int, int], item: list[Value], notes: list[str]) -> list[str]:
+        self._put(row, "table", self._tables[place[0]])
+        self._put(row, "item", str(place[1] + 1))
+        noted = False
+        for value in item:
+            noted = noted or value.typed or bool(value.flags)
+            for at, pick, write, write_several in self._slots.get(value.key, ()):
+                if text := pick(value):
+                    row[at] = (
+                        write_several([one for one in item if one.key == value.key])
+                        if row[at]
+                        else write(text, value.typed)
+                    )
+        if noted:
+            self._put(row, "notes", _BETWEEN.join([*notes, *_notes(item)]))
+        return row
 
-
-def _extras(kind: Kind) -> tuple[str, ...]:
-    return {"amount": ("currency", "printed"), "number": ("printed",), "date": ("printed",)}.get(kind, ())
-
-
-def _cells(kind: Kind, values: Sequence[Value]) -> list[Cell]:
-    meant = _joined([(value.value or value.text) if kind == "text" else value.value for value in values])
-    extras = {
-        "currency": _joined(list(dict.fromkeys(value.currency for value in values if value.currency))),
-        "printed": _joined([value.text for value in values]),
-    }
-    return [meant and _typed(meant, kind), *(extras[extra] for extra in _extras(kind))]
-
-
-def _joined(texts: Sequence[str | None]) -> str | None:
-    return _BETWEEN.join(text or "" for text in texts) if any(texts) else None
-
-
-def _typed(text: str, kind: Kind) -> Cell:
-    if kind in ("amount", "number") and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text):
-        return Decimal(text)
-    if kind == "tick" and text in ("true", "false"):
-        return text == "true"
-    if kind == "date":
-        with suppress(ValueError):
-            return date.fromisoformat(text)
-    return text
+    def _put(self, row: list[str], shows: Shows, text: str | None) -> None:
+        if text:
+            for at, write in self._places.get(shows, ()):
+                row[at] = write(text, False)
 
 
-def _title(value: Value) -> str:
-    return value.key if value.row is None else f"{value.key}, item {value.row + 1}"
+def _slot(at: int, shows: Shows, kind: Kind, profile: Profile, cells: Cells) -> _Slot:
+    pick: Callable[[Value], str | None]
+    if shows != "value":
+        kind, pick = "text", attrgetter("text" if shows == "printed" else "currency")
+    else:
+        pick = (lambda value: value.value or value.text) if kind == "text" else attrgetter("value")
+    write, write_text, styled = cells(at, kind), cells(at, "text"), styler(kind, profile)
+
+    def write_several(values: Sequence[Value]) -> str:
+        texts = [pick(value) or "" for value in values]
+        if shows == "currency":
+            texts = list(dict.fromkeys(filter(None, texts)))
+        return write_text(_BETWEEN.join(map(styled, texts)), any(value.typed for value in values)) if any(texts) else ""
+
+    return _Slot(at, pick, write, write_several)
+
+
+def _notes(values: Iterable[Value]) -> list[str]:
+    return [
+        f"{value.key}: {note}" if value.row is None else f"{value.key}, item {value.row + 1}: {note}"
+        for value in values
+        for note in ((*value.flags, _TYPED) if value.typed else value.flags)
+    ]
