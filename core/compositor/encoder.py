@@ -40,6 +40,7 @@ class Passage(NamedTuple):
     texts: Sequence[str]
     boxes: NDArray[np.int64]
     page: Page | None = None
+    wanted: NDArray[np.bool_] | None = None  # if given, the other words' states may be left rough
 
 
 def device() -> torch.device:
@@ -102,13 +103,10 @@ class Encoder:
 
     def states(self, passages: Sequence[Passage]) -> list[Tensor]:
         """(words, width) for each passage, in half precision and on the CPU, as they are cached."""
-        contents = [
-            json.dumps(p.texts).encode() + p.boxes.tobytes() + (p.page.picture if p.page else b"") for p in passages
-        ]
-        return self._cached(contents, passages.__getitem__)
+        return self._cached([_content(passage) for passage in passages], passages.__getitem__)
 
-    def page_state(self, layout: Layout, page: int) -> Tensor:
-        return self.states([self.passage(layout, page)])[0]
+    def page_state(self, layout: Layout, page: int, wanted: NDArray[np.bool_] | None = None) -> Tensor:
+        return self.states([self.passage(layout, page)._replace(wanted=wanted)])[0]
 
     def page_states(self, layout: Layout) -> dict[int, Tensor]:
         """The states of each page that has any print, by its number."""
@@ -175,8 +173,7 @@ class Encoder:
             boxes[row, end] = 1000 if self.config["model_type"] == "layoutlm" else 0
             mask[row, : end + 1] = 1
         if self.quantised:
-            rows = zip(ids, boxes, mask.sum(axis=1), strict=True)
-            return [torch.from_numpy(self.quantised(own[:end], placed[:end])) for own, placed, end in rows]
+            return [_abridged(self.quantised, *row) for row in zip(ids, boxes, batch, strict=True)]
         inputs = {"input_ids": ids, "bbox": boxes, "attention_mask": mask}
         if self.sees_images:
             inputs["pixel_values"] = np.stack(
@@ -185,6 +182,27 @@ class Encoder:
         return self.model(
             **{name: torch.from_numpy(array).to(device()) for name, array in inputs.items()}
         ).last_hidden_state
+
+
+def _abridged(model: "QuantisedLayoutLM", ids: NDArray[np.int64], boxes: NDArray[np.int64], window: Any) -> Tensor:
+    """Only the wanted tokens are encoded, each in its own place. The rest are given their mean."""
+    passage, _, owners = window
+    wanted = np.ones(len(owners), bool) if passage.wanted is None else passage.wanted[owners]
+    places = np.flatnonzero(np.concatenate([[True], wanted, [True]]))
+    encoded = model(ids, boxes, places)
+    states = np.tile(encoded.mean(axis=0), (len(ids), 1))
+    states[places] = encoded
+    return torch.from_numpy(states)
+
+
+def _content(passage: Passage) -> bytes:
+    part = b"" if passage.wanted is None or passage.wanted.all() else passage.wanted.tobytes()
+    return (
+        json.dumps(passage.texts).encode()
+        + passage.boxes.tobytes()
+        + part
+        + (passage.page.picture if passage.page else b"")
+    )
 
 
 def _fingerprint(weights: Path) -> str:

@@ -23,6 +23,7 @@ _GAIN = 1.2
 _VETO = -2.0
 _MUTED = 0.7
 _REACH = 14.0  # the most by which the dense half is taken to favour one piece over another
+_ABOVE, _RUN_ON = 1.0, 4.0  # in text heights
 
 
 @dataclass
@@ -53,12 +54,29 @@ class Pointer:
         for page, sheet in sheets(layout).items():
             own = context[sheet.pieces]
             if (own >= lowest).any():  # on any other page, no piece could make up the ground
-                encoded = fitted.encoder.page_state(layout, page) if states is None else states[page]
+                # A known layout with exact text needs only some lines. A scan's time goes on reading it, in any case.
+                abridge = familiarity == 1 and layout.document.pages[page].origin == "text"
+                wanted = self._in_play(sheet.pieces, own >= lowest) if abridge else np.ones(len(own), bool)
+                encoded = fitted.encoder.page_state(layout, page, wanted) if states is None else states[page]
                 (self._matches[page],) = fitted.model([sheet], [encoded], [fitted.prompts])
                 dense = start_scores(fitted.model, self._matches[page], fitted.learned.matcher).cpu().numpy().T
                 # Fitted to few samples, it is far too sure that an unusual field is none.
                 dense = np.maximum(dense, _VETO + (dense - _VETO) * (1 - _MUTED * familiarity * single))
                 self.starts[:, sheet.pieces] = _GAIN * (self._share * own + (1 - self._share) * dense).T
+                self.starts[:, sheet.pieces.start + np.flatnonzero(~wanted)] = -np.inf
+
+    def _in_play(self, pieces: range, contends: np.ndarray) -> np.ndarray:
+        """The lines on which a value could start, and what lies just above them or where a text could run on."""
+        layout, wordy = self.layout, [key.kind == "text" for key in self.fitted.keys]
+        boxes, heights, lines = layout.boxes[pieces], layout.heights[pieces], layout.line_of[pieces]
+        segments = layout.segment_of[pieces]
+        extents = layout.segment_boxes[segments]
+        starts = np.flatnonzero(contends.any(axis=1))
+        own, reach = extents[starts, None], heights[starts, None]
+        below = np.where(contends[starts][:, wordy].any(axis=1), _RUN_ON, 0)[:, None]
+        near = (extents[:, 0] < own[..., 2]) & (extents[:, 2] > own[..., 0])
+        near &= (boxes[:, 3] > own[..., 1] - _ABOVE * reach) & (boxes[:, 1] < own[..., 3] + below * reach)
+        return np.isin(lines, lines[starts]) | np.isin(segments, segments[near.any(axis=0)])
 
     @torch.no_grad()
     def follow(self, starts: Sequence[tuple[int, int]]) -> list[Path]:

@@ -43,11 +43,11 @@ class QuantisedLayoutLM:
         options.add_external_initializers(list(graph.constants), values)
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
-    def __call__(self, ids: Array, boxes: Array) -> Array:
-        """(tokens, width), for one window with no padding."""
+    def __call__(self, ids: Array, boxes: Array, places: Array) -> Array:
+        """(tokens, width), for the tokens at these `places` of one window, which are all that the model then sees."""
         words, positions, xs, ys, heights, widths = self._tables
-        x0, y0, x1, y1 = boxes.T
-        embedded = words[ids] + positions[: len(ids)] + xs[x0] + ys[y0] + xs[x1] + ys[y1]
+        x0, y0, x1, y1 = boxes[places].T
+        embedded = words[ids[places]] + positions[places] + xs[x0] + ys[y0] + xs[x1] + ys[y1]
         embedded += heights[y1 - y0] + widths[x1 - x0]
         return self._session.run(None, {"embedded": embedded[None]})[0][0]
 
