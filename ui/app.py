@@ -8,7 +8,7 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from core.errors import StudioError
-from core.jobs.process import explained
+from core.jobs.faults import explained, start_log
 from core.storage import home
 from core.workspace.database import AlreadyOpen
 from core.workspace.workspace import Workspace
@@ -28,6 +28,7 @@ def application() -> QApplication:
 
 
 def run(demo: bool = False) -> int:
+    start_log()
     app = application()
     try:
         workspace = Workspace(home() / "workspace")

@@ -1,21 +1,25 @@
-"""Works through the waiting documents. The workspace is its only memory, so after a restart it just carries on."""
+"""Works through the waiting documents. The workspace is its only memory, so after a restart it just carries on.
+
+Three stages overlap: a thread copies files, readers place them, and the model's worker extracts them.
+"""
 
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from statistics import fmean
 
 from core.errors import ModelUnavailable, StudioError
-from core.jobs import tasks
+from core.jobs import placing, tasks
 from core.jobs.threads import Threads
 from core.jobs.worker import Job, Worker, WorkerCrashed
-from core.schema import Result
+from core.schema import DEFAULT_OCR, Result, Rules
 from core.workspace.entries import Entry
+from core.workspace.queue import Placement, Shelved, Unplaced
 from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 
-_COPIES_AT_ONCE = 50
+_COPIES_AT_ONCE = 20
+_CRASHED = "Reading this file stopped or took far too long. It may be damaged, or too large for this PC's memory."
 
 
 class Batch:
@@ -23,35 +27,62 @@ class Batch:
         self,
         workspace: Workspace,
         worker: Worker,
+        readers: Sequence[Worker],
         threads: Threads,
         *,
-        changed: Callable[[int | None], None],  # given one document's id, or None if any may have changed
+        changed: Callable[[], None],
         skipped: Callable[[int], None],  # given how many files were already listed
         stopped: Callable[[StudioError], None],
     ) -> None:
-        self._workspace, self._worker, self._threads = workspace, worker, threads
+        self._workspace, self._worker, self._readers, self._threads = workspace, worker, readers, threads
         self._changed, self._skipped, self._stopped = changed, skipped, stopped
         self._copying = self._extracting = False
+        self._placing: dict[Worker, int] = {}
         self._repeats = 0
+        self._suspects: set[int] = set()  # documents that a process has died on once
         self._loaded: tuple[int | None, str] | None = None  # which process holds which model
-        self._seconds: deque[float] = deque(maxlen=30)
-        self.paused = False
+        self._last: int | None = None  # the template that it is the model of
+        self._finished_at: deque[float] = deque(maxlen=30)
+        self.shelved: Shelved = workspace.queue.shelved()
+        self.paused: bool = workspace.preferences.get("paused", False)
         self.finished = 0  # since the queue was last empty
+        self.favourite: int | None = None  # the template on screen, whose documents go first
+        self.seconds_a_page = tasks.SECONDS_A_PAGE
+        worker.relaxed = self.advance
 
     @property
     def seconds_each(self) -> float | None:
-        return fmean(self._seconds) if len(self._seconds) >= 3 else None
+        times = self._finished_at
+        return (times[-1] - times[0]) / (len(times) - 1) if len(times) > 3 else None
+
+    @property
+    def idle(self) -> bool:
+        return not (self._copying or self._placing or self._extracting)
 
     def pause(self, paused: bool) -> None:
+        self._workspace.preferences.set("paused", paused)
         self.paused = paused
+        self._finished_at.clear()
+        self.advance()
+
+    def follow_templates(self) -> None:
+        self.shelved = self._workspace.queue.shelved()
         self.advance()
 
     def advance(self) -> None:
         self._copy_next()
-        self._extract_next()
+        if not self.paused:
+            self._place_next()
+            self._extract_next()
+        if self.idle:
+            for reader in self._readers:
+                reader.release(after=20)  # a scanner's next file often follows soon
+            if not self.paused:
+                self.finished = 0
+                self._finished_at.clear()
 
     def _copy_next(self) -> None:
-        """Copies run ahead of extraction, so that the originals are soon no longer needed."""
+        """Copies run ahead of the rest, so that the originals are soon no longer needed."""
         if self._copying:
             return
         if originals := self._workspace.documents.uncopied(_COPIES_AT_ONCE):
@@ -64,57 +95,111 @@ class Batch:
     def _copied(self, copies: Mapping[int, str | StudioError]) -> None:
         self._copying = False
         self._repeats += self._workspace.documents.record_copies(copies)
-        self._changed(None)
-        self.advance()
+        self._step_done()
 
     def _copying_failed(self, error: StudioError) -> None:
         self._copying = False
         self._halt(error)
 
+    def _place_next(self) -> None:
+        for reader in self._readers:
+            if reader in self._placing or self._worker.hurried:  # Train gets every core
+                continue
+            unplaced = self._workspace.queue.next_to_place(self.shelved, self.favourite, list(self._placing.values()))
+            if unplaced is None:
+                return
+            self._placing[reader] = unplaced.entry.id
+            done = partial(self._placed, reader, unplaced.entry, self.shelved.mark)
+            failed = partial(self._placing_failed, reader, unplaced.entry)
+            reader.submit(Job(placing.place, self._order(unplaced), done, failed))
+
+    def _order(self, unplaced: Unplaced) -> tuple[placing.Order, placing.Models]:
+        entry, files, models = unplaced.entry, self._workspace.files, self.shelved.models
+        ocr = DEFAULT_OCR
+        if entry.template_id is not None and (model := self._workspace.templates.model(entry.template_id)):
+            ocr, models = model.settings.ocr, {entry.template_id: models[entry.template_id]}
+        path = files.path(entry.file or "")
+        order = placing.Order(path, ocr, entry.template_id, entry.pages, unplaced.cut, self.seconds_a_page)
+        return order, {one: (name, files.path(file)) for one, (name, file) in models.items()}
+
+    def _placed(self, reader: Worker, entry: Entry, mark: str, placements: list[Placement]) -> None:
+        del self._placing[reader]
+        self._workspace.queue.place(entry, placements, mark)
+        self._suspects.discard(entry.id)
+        if entry.state == "waiting":
+            self.finished += sum(placement.template_id is None for placement in placements)
+        self._step_done()
+
+    def _placing_failed(self, reader: Worker, entry: Entry, error: StudioError) -> None:
+        del self._placing[reader]
+        self._file_failed(entry, error)
+
     def _extract_next(self) -> None:
-        if self._extracting or self.paused:
+        if self._extracting:
             return
-        entry = self._workspace.documents.next_waiting()
-        model = entry and self._workspace.templates.model(entry.template_id)
-        if not entry or not entry.file or not model:
-            self.finished = self.finished if self._copying else 0
+        trained, templates = self.shelved.models.keys(), self._workspace.templates
+        entry = self._workspace.queue.next_to_extract((trained & {self.favourite}, trained & {self._last}, trained))
+        if not entry or not entry.file or not entry.template_id or not (model := templates.model(entry.template_id)):
             return
-        self._extracting = True
-        model_path = self._workspace.files.path(model.file)
+        self._extracting, self._last = True, entry.template_id
+        model_path, path = map(self._workspace.files.path, (model.file, entry.file))
+        rules = templates.named_rules(entry.template_id, model)
         if self._loaded != (self._worker.pid, model.file):
             # A job of its own, so that a model that cannot load is not blamed on each file in turn.
-            self._worker.submit(Job(tasks.load, (model_path,), partial(self._model_loaded, model), self._model_failed))
+            loaded, failed = partial(self._model_loaded, model), partial(self._model_failed, entry)
+            self._worker.submit(Job(tasks.load, (model_path, rules), loaded, failed))
             return
-        arguments = (model_path, self._workspace.files.path(entry.file), entry.source)
-        finish = partial(self._finish, entry, model, time.monotonic())
-        self._worker.submit(Job(tasks.extract, arguments, finish, partial(self._file_failed, entry, finish)))
+        arguments = (model_path, path, entry.source, entry.pages, rules, self.seconds_a_page)
+        done, failed = partial(self._extracted, entry, model, rules), partial(self._extraction_failed, entry)
+        self._worker.submit(Job(tasks.extract, arguments, done, failed, gives_way=True))
 
     def _model_loaded(self, model: Model, _: None) -> None:
         self._loaded, self._extracting = (self._worker.pid, model.file), False
-        self._extract_next()
+        self.advance()
 
-    def _model_failed(self, error: StudioError) -> None:
+    def _model_failed(self, entry: Entry, error: StudioError) -> None:
         self._extracting = False
-        self._halt(error)
+        self.advance() if self._deserves_another_try(entry, error) else self._halt(error)
 
-    def _file_failed(self, entry: Entry, finish: Callable[[Result], None], error: StudioError) -> None:
+    def _extracted(self, entry: Entry, model: Model, rules: Rules, result: Result) -> None:
+        self._extracting = False
+        templates, template_id = self._workspace.templates, entry.template_id or 0
+        current = templates.model(template_id)
+        # Otherwise it stays waiting, for the newer model or rules.
+        if current and (current.file, templates.named_rules(template_id)) == (model.file, rules):
+            self._finish(entry, result, model)
+        self._step_done()
+
+    def _extraction_failed(self, entry: Entry, error: StudioError) -> None:
+        self._extracting = False
+        self._file_failed(entry, error)
+
+    def _file_failed(self, entry: Entry, error: StudioError) -> None:
         if isinstance(error, ModelUnavailable):
-            self._model_failed(error)
-        elif isinstance(error, WorkerCrashed):
-            message = "Reading this file stopped without warning. It may be damaged, or too large for this PC's memory."
-            finish(Result(entry.source, "failed", message))
-        else:
-            finish(Result(entry.source, "failed", str(error)))
+            self._halt(error)
+            return
+        if not self._deserves_another_try(entry, error):
+            message = _CRASHED if isinstance(error, WorkerCrashed) else str(error)
+            self._finish(entry, Result(entry.source, "failed", message), None)
+        self._step_done()
 
-    def _finish(self, entry: Entry, model: Model, started: float, result: Result) -> None:
-        self._extracting = False
-        current = self._workspace.templates.model(entry.template_id)
-        if current and current.file == model.file:  # otherwise it stays waiting, for the newer model
-            self._workspace.documents.record_result(entry.id, result, model.lesson.fields)
-            self._seconds.append(time.monotonic() - started)
+    def _deserves_another_try(self, entry: Entry, error: StudioError) -> bool:
+        """A process can die through no fault of its file's, as when another program takes all the memory."""
+        again = isinstance(error, WorkerCrashed) and entry.id not in self._suspects
+        self._suspects.add(entry.id) if again else self._suspects.discard(entry.id)
+        return again
+
+    def _finish(self, entry: Entry, result: Result, model: Model | None) -> None:
+        self._suspects.discard(entry.id)
+        if self._workspace.queue.still_wanted(entry):
+            fields, file = (model.lesson.fields, model.file) if model else ((), None)
+            self._workspace.documents.record_result(entry.id, result, fields, file)
+            self._finished_at.append(time.monotonic())
             self.finished += 1
-        self._extract_next()
-        self._changed(entry.id)
+
+    def _step_done(self) -> None:
+        self.advance()
+        self._changed()
 
     def _halt(self, error: StudioError) -> None:
         self.paused = True

@@ -1,15 +1,16 @@
 """What runs inside a worker process."""
 
-import logging
+import faulthandler
 import os
 import queue
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import Any
 
-from core.errors import StudioError
+from core.jobs.faults import explained, start_log
 
 CANCEL = "cancel"
 
@@ -21,6 +22,7 @@ class Cancelled(BaseException):
 def serve(connection: Connection) -> None:
     """Runs each (function, arguments) that arrives, answering with progress and then one outcome."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window, and is no crash
+    start_log()
     requests: queue.SimpleQueue[tuple[Callable[..., Any], tuple[Any, ...]]] = queue.SimpleQueue()
     cancelled = threading.Event()
 
@@ -52,9 +54,12 @@ def serve(connection: Connection) -> None:
             connection.send(("failed", explained(error)))
 
 
-def explained(error: BaseException) -> StudioError:
-    """The error as something to show a clerk. One that nobody foresaw is logged too."""
-    if isinstance(error, StudioError):
-        return error
-    logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
-    return StudioError(f"Something unexpected went wrong ({type(error).__name__}: {error}).")
+@contextmanager
+def deadline(seconds: float) -> Iterator[None]:
+    """Ends this process if the block takes longer. It works even while a library hangs holding Python's lock."""
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        faulthandler.dump_traceback_later(seconds, file=nowhere, exit=True)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()

@@ -1,20 +1,23 @@
 """The functions that workers run. The window imports this to name them, so torch is imported only inside them."""
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.batch import extract_file
 from core.document import Document
 from core.extraction.parsing import Style
+from core.jobs.process import deadline
 from core.progress import Progress
-from core.reading.files import read_document
-from core.schema import Key, OcrEngine, Result, Sample, Settings, Value
+from core.reading.files import page_sizes, read_document
+from core.schema import Key, OcrEngine, Result, Rules, Sample, Settings, Value
 from core.template import Template, load_template, save_template
 from core.workspace.lesson import Lesson
 
 if TYPE_CHECKING:
     from core.extraction.extractor import Extractor
+
+SECONDS_A_PAGE = 90.0  # many times what a dense scan takes on a slow PC
 
 
 class Trained(NamedTuple):
@@ -24,7 +27,7 @@ class Trained(NamedTuple):
 
 
 def read(path: Path, ocr: OcrEngine, progress: Progress) -> Document:
-    return read_document(path, ocr)
+    return reading(path, ocr, SECONDS_A_PAGE)
 
 
 def warm_up(settings: Settings, progress: Progress) -> None:
@@ -69,23 +72,45 @@ def deepen(model: Path, target: Path, progress: Progress) -> Trained | None:
     return _saved(template, target) if template else None
 
 
-def load(model: Path, progress: Progress) -> None:
-    _extractor(model)
+def load(model: Path, rules: Rules, progress: Progress) -> None:
+    _extractor(model, rules)
 
 
 def prefill(model: Path, document: Document, progress: Progress) -> tuple[Value, ...]:
-    return _extractor(model).extract(document, "").values
+    return _extractor(model, Rules()).extract(document, "").values
 
 
-def extract(model: Path, path: Path, source: str, progress: Progress) -> Result:
-    return extract_file(_extractor(model), path, source)
+def extract(
+    model: Path,
+    path: Path,
+    source: str,
+    pages: tuple[int, ...] | None,
+    rules: Rules,
+    seconds_a_page: float = SECONDS_A_PAGE,
+    *,
+    progress: Progress,
+) -> Result:
+    """One known document, with no routing or splitting."""
+    extractor = _extractor(model, rules)
+    document = reading(path, extractor.template.settings.ocr, seconds_a_page)
+    with deadline(seconds_a_page * (len(pages or document.pages) + 1)):
+        return extractor.extract(document, source, pages)
 
 
-@lru_cache(maxsize=2)  # a model's file is never rewritten, so its path identifies it
-def _extractor(model: Path) -> "Extractor":
+@lru_cache(maxsize=1)  # the parts of a long file come one after another
+def reading(path: Path, ocr: OcrEngine, seconds_a_page: float) -> Document:
+    """A file that takes longer is taken to hang, and ends the process."""
+    with deadline(seconds_a_page):
+        count = len(page_sizes(path))
+    with deadline(seconds_a_page * (count + 1)):
+        return read_document(path, ocr)
+
+
+@lru_cache(maxsize=4)  # a model's file is never rewritten, so its path identifies it
+def _extractor(model: Path, rules: Rules) -> "Extractor":
     from core.extraction.extractor import Extractor
 
-    return Extractor(load_template(model))
+    return Extractor(replace(load_template(model), rules=rules))
 
 
 def _saved(template: Template, target: Path) -> Trained:

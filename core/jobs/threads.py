@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from core.errors import StudioError
-from core.jobs.process import explained
+from core.jobs.faults import explained
 from core.jobs.worker import Deliver
 
 T = TypeVar("T")

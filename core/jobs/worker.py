@@ -12,7 +12,8 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from core.errors import StudioError
-from core.jobs.process import CANCEL, explained, serve
+from core.jobs.faults import explained
+from core.jobs.process import CANCEL, serve
 from core.progress import Progress, silent
 
 # Hands a call to the thread that owns the workspace and the window.
@@ -20,6 +21,7 @@ Deliver = Callable[[Callable[[], None]], None]
 
 _POLL_SECONDS = 0.1
 _SECONDS_TO_OBEY_CANCEL = 3.0
+_SECONDS_TO_GIVE_WAY = 3.0
 
 
 class WorkerCrashed(StudioError):
@@ -35,6 +37,7 @@ class Job:
     done: Callable[[Any], None]
     failed: Callable[[StudioError], None]
     progress: Progress = silent
+    gives_way: bool = False  # if it keeps an urgent job waiting, it is stopped and run again afterwards
     cancelled: bool = False
 
     def cancel(self) -> None:
@@ -47,7 +50,10 @@ class Worker:
         self._deliver = deliver
         self._waiting: deque[Job] = deque()
         self._changed = threading.Condition()
-        self._closed = self._released = False
+        self._closed = False
+        self._release_at: float | None = None
+        self._urgent: set[Job] = set()
+        self.relaxed: Callable[[], None] = lambda: None  # called when the last urgent job is over
         self._process: BaseProcess | None = None
         self._thread = threading.Thread(target=self._dispatch, name=name, daemon=True)
         self._thread.start()
@@ -57,16 +63,23 @@ class Worker:
         process = self._process
         return process.pid if process else None
 
+    @property
+    def hurried(self) -> bool:
+        return bool(self._urgent)
+
     def submit(self, job: Job, urgent: bool = False) -> Job:
         with self._changed:
             self._waiting.insert(0 if urgent else len(self._waiting), job)
+            if urgent:
+                self._urgent.add(job)
+            self._release_at = None
             self._changed.notify()
         return job
 
-    def release(self) -> None:
-        """Ends the process once no job is waiting, to give its memory back."""
+    def release(self, after: float = 0) -> None:
+        """Ends the process to give its memory back, if no further job is submitted within `after` seconds."""
         with self._changed:
-            self._released = True
+            self._release_at = time.monotonic() + after
             self._changed.notify()
 
     def close(self) -> None:
@@ -78,10 +91,9 @@ class Worker:
 
     def _dispatch(self) -> None:
         while job := self._next_job():
-            if job.cancelled:
-                continue
             try:
-                self._run(job)
+                if not job.cancelled:
+                    self._run(job)
             except (EOFError, ConnectionError):
                 self._stop_process()
                 crash = WorkerCrashed("The work stopped without warning. This PC may have run out of memory.")
@@ -89,15 +101,21 @@ class Worker:
             except Exception as error:
                 self._stop_process()
                 self._report(job, job.failed, explained(error))
+            if job in self._urgent:
+                self._urgent.remove(job)
+                self._deliver(lambda: None if self._closed else self.relaxed())
         self._stop_process()
 
     def _next_job(self) -> Job | None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._waiting or self._released)
-                self._released = False
                 if self._closed or self._waiting:
                     return None if self._closed else self._waiting.popleft()
+                left = None if self._release_at is None else self._release_at - time.monotonic()
+                if left is None or left > 0:
+                    self._changed.wait(left)
+                    continue
+                self._release_at = None
             self._stop_process()
 
     def _run(self, job: Job) -> None:
@@ -105,7 +123,15 @@ class Worker:
             self._start_process()
         self._connection.send((job.function, job.arguments))
         deadline: float | None = None
+        unhurried_at = time.monotonic()
         while not self._closed:
+            if not (job.gives_way and self._urgent):
+                unhurried_at = time.monotonic()
+            elif time.monotonic() > unhurried_at + _SECONDS_TO_GIVE_WAY:
+                self._stop_process()
+                with self._changed:
+                    self._waiting.append(job)
+                return
             if job.cancelled and deadline is None:
                 self._connection.send(CANCEL)
                 deadline = time.monotonic() + _SECONDS_TO_OBEY_CANCEL

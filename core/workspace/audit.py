@@ -2,14 +2,19 @@
 
 import getpass
 import time
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import func, insert, literal, or_, select
 from sqlalchemy.orm import Session, sessionmaker
 
+from core.workspace.chunks import chunks
 from core.workspace.tables import AuditRow, DocumentRow
+
+_INSERT = insert(AuditRow)
+_OF_THE_DOCUMENT = ("template_id", "name", "digest", "model")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +36,23 @@ class AuditLine:
 def record(session: Session, action: str, document: DocumentRow | None = None, **details: Any) -> None:
     """`details` are columns of AuditRow."""
     if document is not None:
-        known = {column: getattr(document, column) for column in ("template_id", "name", "digest", "model")}
+        known = {column: getattr(document, column) for column in _OF_THE_DOCUMENT}
         details = {"document_id": document.id, **known, **details}
-    session.add(AuditRow(time=time.time(), user=_user(), action=action, **details))
+    session.connection().execute(_INSERT, {"time": time.time(), "user": user_name(), "action": action, **details})
+
+
+def record_each(session: Session, action: str, document_ids: Collection[int], after: str | None = None) -> None:
+    """The same line for many documents, without loading them."""
+    known = {column: getattr(DocumentRow, column) for column in _OF_THE_DOCUMENT}
+    told = {"time": time.time(), "user": user_name(), "action": action, "after": after}
+    columns = {"document_id": DocumentRow.id, **known, **{name: literal(value) for name, value in told.items()}}
+    for ids in chunks(document_ids, 5000):
+        chosen = select(*columns.values()).where(DocumentRow.id.in_(ids))
+        session.execute(_INSERT.from_select(list(columns), chosen))
 
 
 @cache
-def _user() -> str:
+def user_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # an account with no name, as in a container
@@ -65,8 +80,7 @@ class Audit:
         if before_id is not None:
             query = query.where(AuditRow.id < before_id)
         if containing:
-            texts = (AuditRow.user, AuditRow.action, AuditRow.name, AuditRow.digest, AuditRow.field)
-            texts += (AuditRow.before, AuditRow.after)  # type: ignore[assignment]
+            texts = (column for column in AuditRow.__table__.columns if column.type.python_type is str)
             query = query.where(or_(*(text.icontains(containing, autoescape=True) for text in texts)))
         with self._sessions() as session:
             return [AuditLine(*row) for row in session.execute(query.limit(limit))]

@@ -4,14 +4,12 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event
+from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, inspect
 from sqlalchemy.exc import DBAPIError
 
 from core.errors import StudioError
+
+NEWEST = "0001"  # the last migration. Naming it here spares every start the import of Alembic.
 
 
 class AlreadyOpen(StudioError):
@@ -19,7 +17,8 @@ class AlreadyOpen(StudioError):
 
 
 def open_database(path: Path) -> Engine:
-    engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=StaticPool, connect_args={"timeout": 0})
+    options = {"timeout": 0, "check_same_thread": False}  # a backup reads through this connection from a thread
+    engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=StaticPool, connect_args=options)
     event.listen(engine, "connect", _configure)
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
     try:
@@ -44,11 +43,17 @@ def _configure(connection: sqlite3.Connection, _record: Any) -> None:
 
 
 def _migrate(connection: Connection) -> None:
+    versioned = inspect(connection).has_table("alembic_version")
+    current = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() if versioned else None
+    if current == NEWEST:
+        return
+    from alembic import command
+    from alembic.config import Config
+    from alembic.script import ScriptDirectory
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]  # newest first
-    current = MigrationContext.configure(connection).get_current_revision()
+    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
     if current is not None and current not in known:
         raise StudioError("Your work was saved by a newer GC Studio. Update GC Studio to open it. Nothing was changed.")
-    if current != known[0]:
-        command.upgrade(config, "head")
+    command.upgrade(config, NEWEST)

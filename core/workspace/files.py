@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from core.errors import StudioError, UnreadableFile
 from core.reading.files import file_digest
-from core.storage import replacing
+from core.reading.source import open_bytes
 
 _Id = TypeVar("_Id")
 
@@ -37,14 +37,21 @@ class FileStore:
         return self._folder / file
 
     def keep(self, original: Path) -> str:
+        """The copy is what is hashed, so its name fits it even if the original is changing."""
+        draft = self._folder / f".{uuid.uuid4().hex}.part"
         try:
-            file = f"{file_digest(original)[:32]}/{printable(original.name)}"
+            with open_bytes(original) as source, draft.open("wb") as copy:
+                shutil.copyfileobj(source, copy)
+                copy.flush()
+                os.fsync(copy.fileno())  # the original may be thrown away as soon as this is listed
+            file = f"{file_digest(draft)[:32]}/{printable(original.name)}"
             if not self.path(file).exists():
                 self.path(file).parent.mkdir(exist_ok=True)
-                with replacing(self.path(file)) as draft:
-                    shutil.copyfile(original, draft)
+                draft.replace(self.path(file))
         except OSError as error:
             raise UnreadableFile(f"{printable(original.name)} could not be copied: {error.strerror}.") from error
+        finally:
+            draft.unlink(missing_ok=True)
         return file
 
     def keep_each(self, originals: Mapping[_Id, Path]) -> dict[_Id, str | StudioError]:

@@ -2,8 +2,8 @@
 
 import time
 
-from sqlalchemy import ForeignKey, Index
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy import ForeignKey, Index, select
+from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column
 
 
 class Base(DeclarativeBase):
@@ -17,11 +17,10 @@ class TemplateRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     demo: Mapped[bool]
-    settings: Mapped[bytes]  # JSON, as is every column of bytes but a document's source
+    settings: Mapped[bytes]  # JSON, as are most columns of bytes
     fields: Mapped[bytes]
     model: Mapped[bytes]
     rules: Mapped[bytes] = mapped_column(default=b"{}")  # by field id
-    profiles: Mapped[bytes] = mapped_column(default=b"null")  # for exporting
     deleted: Mapped[bool] = mapped_column(default=False)  # hidden, and gone for good when the workspace closes
 
 
@@ -42,18 +41,46 @@ class ModelVersionRow(Base):
     template_id: Mapped[int] = mapped_column(ForeignKey("templates.id", ondelete="CASCADE"))
     time: Mapped[float] = mapped_column(default=time.time)
     model: Mapped[bytes]
-    note: Mapped[str] = mapped_column(default="")
+    file: Mapped[str]
+
+
+class OutcomeRow(Base):
+    """How the model did on an approved document. It outlives the document."""
+
+    __tablename__ = "outcomes"
+    __table_args__ = (
+        Index("outcomes_by_template", "template_id"),
+        Index("outcomes_by_document", "document_id", unique=True),
+        {"sqlite_autoincrement": True},
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    template_id: Mapped[int] = mapped_column(ForeignKey("templates.id", ondelete="CASCADE"))
+    document_id: Mapped[int]
+    outcome: Mapped[bytes]
+
+
+class ExportRow(Base):
+    """A document's last export. With no foreign key, it is still there when a removal is undone."""
+
+    __tablename__ = "exports"
+
+    document_id: Mapped[int] = mapped_column(primary_key=True)
+    fingerprint: Mapped[int]
+    time: Mapped[float]
 
 
 class DocumentRow(Base):
     __tablename__ = "documents"
     __table_args__ = (
-        Index("documents_by_state", "template_id", "state"),
-        Index("documents_by_content", "digest"),
-        Index("documents_by_identity", "template_id", "identity"),
+        Index("documents_by_state", "template_id", "state", "fingerprint"),
+        Index("documents_in_order", "template_id", "id", "state"),
+        Index("documents_queued", "template_id", "state", "stage"),
+        Index("documents_by_stage", "stage", "state"),
+        Index("documents_by_content", "digest", "duplicate_of"),
+        Index("documents_by_identity", "template_id", "identity", "duplicate_of"),
         Index("documents_by_original", "duplicate_of"),
-        Index("documents_in_queue", "state", "id"),
-        Index("documents_to_copy", "file", "state"),
+        Index("documents_by_whole", "part_of"),
         {"sqlite_autoincrement": True},
     )
 
@@ -62,28 +89,46 @@ class DocumentRow(Base):
     source: Mapped[bytes]  # the original's path, which need not be valid Unicode
     name: Mapped[str] = mapped_column(default="")  # the original's file name
     added: Mapped[float] = mapped_column(default=time.time)
+    stage: Mapped[str] = mapped_column(default="listed")  # then "copied", then "placed": read, split and routed
     file: Mapped[str | None]  # the workspace's own copy, once it is made
     digest: Mapped[str | None]
     pages: Mapped[bytes] = mapped_column(default=b"null")  # null, unless it is a part of the file
-    cut: Mapped[bool] = mapped_column(default=False)  # its pages are settled, and it is not split again
-    look: Mapped[bytes | None]  # of an unsorted document, to group it with its like
+    part_of: Mapped[int | None]  # shared by the parts of one file; once it is set, the cuts are settled
+    doubt: Mapped[str | None]  # about where it was cut or routed
+    shelf: Mapped[str | None]  # the set of templates that did not claim an unsorted document
     status: Mapped[str] = mapped_column(default="waiting")
     message: Mapped[str | None]
     model: Mapped[str | None]  # the file of the model that extracted it
     identity: Mapped[str | None]
     duplicate_of: Mapped[int | None]
+    duplicate_note: Mapped[str | None]
     genuine: Mapped[bool] = mapped_column(default=False)  # the clerk has said that it is no duplicate
-    exported: Mapped[float | None]
 
-    # Derived from the other columns, to count, filter, sort and search without decoding.
+    # Derived from the other columns, to count, filter, search and sort without decoding.
     state: Mapped[str] = mapped_column(default="waiting")
     doubts: Mapped[int] = mapped_column(default=0)  # flagged values
-    summary: Mapped[str] = mapped_column(default="{}")  # JSON: the value of each field outside the table, by field id
-    search: Mapped[str] = mapped_column(default="")  # the file name and all values, case-folded
+    fingerprint: Mapped[int] = mapped_column(default=0)  # of its values
+    summary: Mapped[str] = mapped_column(default="{}")  # JSON: each value outside the table by field id, and "rows"
+    search: Mapped[str] = mapped_column(default="")  # the file name and all values, folded
 
     # Last, since SQLite reads a row from its start.
+    look: Mapped[bytes | None]  # of an unsorted document, to group it with its like
     extracted: Mapped[bytes] = mapped_column(default=b"[]")
     corrections: Mapped[bytes] = mapped_column(default=b"{}")
+
+    exported: Mapped[float | None] = column_property(
+        select(ExportRow.time).where(ExportRow.document_id == id).scalar_subquery()
+    )
+
+
+class ArrivalRow(Base):
+    """A file that was taken from the watched folder, and is not taken again."""
+
+    __tablename__ = "arrivals"
+
+    path: Mapped[bytes] = mapped_column(primary_key=True)
+    size: Mapped[int]
+    modified: Mapped[int]
 
 
 class AuditRow(Base):

@@ -1,21 +1,21 @@
 """One open template. Every edit goes through here, as one transaction and one undo step."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtCore import Signal
 
-from core.batch import find_documents, find_sources
+from core.batch import find_documents
 from core.errors import StudioError
 from core.schema import Settings
-from core.workspace.entries import REVIEWABLE, Corrections, Entry, State
+from core.workspace.documents import Review
+from core.workspace.entries import REVIEWABLE, Corrections, Entry
 from core.workspace.files import name_of, printable
 from core.workspace.lesson import MOST_SAMPLES, Lesson, MarkedSample
 from core.workspace.templates import Model, SavedTemplate
+from ui.state.pile import Pile
 from ui.state.studio import Studio
 
 
@@ -27,47 +27,21 @@ class Step(IntEnum):
     ADVANCED = 4
 
 
-class _Edit(QUndoCommand):
-    """Pushed once it has been made, so that an edit which could not be saved leaves no step behind."""
-
-    def __init__(self, text: str, make: Callable[[], None], unmake: Callable[[], None], show: Callable[[], None]):
-        super().__init__(text)
-        self._make, self._unmake, self._show = make, unmake, show
-        self._pushed = False
-
-    def redo(self) -> None:
-        if self._pushed:
-            self._make()
-            self._show()
-        self._pushed = True
-
-    def undo(self) -> None:
-        self._unmake()
-        self._show()
-
-
-class Project(QObject):
+class Project(Pile):
     changed = Signal()
-    documents_changed = Signal(object)  # the ids that changed, or None if the list itself may have
+    reviewed = Signal(object)  # the ids of documents that a person has edited or decided on, or undone that
     step_wanted = Signal(int)
     sample_wanted = Signal(object)
     document_wanted = Signal(int)
 
     def __init__(self, studio: Studio, saved: SavedTemplate) -> None:
-        super().__init__()
-        self.studio = studio
+        super().__init__(studio, saved.id)
         self.id, self.name, self.demo, self.settings = saved.id, saved.name, saved.demo, saved.settings
-        self._templates, self._documents = studio.workspace.templates, studio.workspace.documents
+        self._templates = studio.workspace.templates
         self.lesson = self._templates.lesson(self.id)
         self.model = self._templates.model(self.id)
-        self.states = self._documents.states(self.id)  # of every document, in the order they came
-        self.undo_stack = QUndoStack(self)
-        self.closed = False
-        studio.documents_changed.connect(self._follow_documents)
-
-    @property
-    def counts(self) -> Counter[str]:
-        return self.studio.counts[self.id]
+        self.changed.connect(self._follow_identity)
+        self._follow_identity()
 
     @property
     def extracting(self) -> Lesson:
@@ -77,7 +51,11 @@ class Project(QObject):
     @property
     def needs_training(self) -> bool:
         model = self.model
-        return model is None or (model.lesson, model.settings) != (self.lesson.confirmed(), self.settings)
+        if model is None or model.settings != self.settings:
+            return True
+        taught, trained = self.lesson.confirmed(), model.lesson
+        same_fields = len(taught.fields) == len(trained.fields) and not taught.changed_since(trained)
+        return not same_fields or taught.samples != trained.samples
 
     def rename(self, name: str) -> None:
         self._templates.rename(self.id, name)
@@ -110,9 +88,16 @@ class Project(QObject):
             self.edit(text, make, unmake, partial(self.sample_wanted.emit, sample_id))
 
     def review(self, text: str, entry: Entry, corrections: Corrections, approved: bool) -> None:
-        make = partial(self._save_review, entry.id, corrections, approved)
-        unmake = partial(self._save_review, entry.id, entry.corrections, entry.approved)
-        self.edit(text, make, unmake, partial(self.document_wanted.emit, entry.id))
+        self.review_many(text, [(entry, corrections, "approved" if approved else None)])
+
+    def review_many(self, text: str, reviews: Sequence[tuple[Entry, Corrections, str | None]]) -> None:
+        """Each is an entry as it stands, its new corrections, and "approved", "rejected" or None for undecided."""
+        several = len(reviews) > 1  # they may be saved by degrees, and must not overwrite an edit made meanwhile
+        after = [Review(one.id, new, state, one.corrections if several else None) for one, new, state in reviews]
+        before = [Review(one.id, one.corrections, _decision(one), new if several else None) for one, new, _ in reviews]
+        if reviews:
+            make, unmake = (partial(self.in_slices, side, self._save_reviews) for side in (after, before))
+            self.edit(text, make, unmake, lambda: None if several else self.document_wanted.emit(after[0].document_id))
 
     def add_samples(self, paths: list[Path]) -> None:
         def copy() -> tuple[dict[Path, str | StudioError], int]:
@@ -123,24 +108,7 @@ class Project(QObject):
 
     def add_documents(self, paths: list[Path]) -> None:
         self.step_wanted.emit(Step.EXTRACT)
-        find = partial(find_sources, [str(path.absolute()) for path in paths])
-        self.studio.threads.run(find, lambda found: self._add_found_documents(*found), self.studio.warn)
-
-    def extract_again(self, states: Sequence[State]) -> None:
-        self._documents.extract_again(self.id, states)
-        self.studio.carry_on()
-
-    def remove_documents(self, document_ids: Collection[int]) -> None:
-        self._documents.remove(document_ids)
-        self.studio.carry_on()
-
-    def entry(self, document_id: int | None) -> Entry | None:
-        return None if document_id is None else self._documents.entry(document_id)
-
-    def edit(self, text: str, make: Callable[[], None], unmake: Callable[[], None], show: Callable[[], None]) -> None:
-        """Makes a change that can be undone. `show` brings it into view after an undo or a redo."""
-        make()
-        self.undo_stack.push(_Edit(text, make, unmake, show))
+        super().add_documents(paths)
 
     def _save_settings(self, settings: Settings) -> None:
         self._templates.save_settings(self.id, settings)
@@ -152,9 +120,12 @@ class Project(QObject):
         self.lesson = lesson
         self.changed.emit()
 
-    def _save_review(self, document_id: int, corrections: Corrections, approved: bool) -> None:
-        self._documents.save_review(document_id, corrections, approved)
-        self.studio.announce(document_id)
+    def _save_reviews(self, reviews: list[Review]) -> None:
+        self._documents.save_reviews(reviews)
+        self.reviewed.emit([review.document_id for review in reviews])
+
+    def _follow_identity(self) -> None:
+        self.studio.follow_identity(self.id)
 
     def _add_copied_samples(self, copies: dict[Path, str | StudioError], offered: int) -> None:
         if self.closed:
@@ -174,24 +145,6 @@ class Project(QObject):
         elif not samples:
             self.studio.say(self.tr("That is already a sample.") if files else self._nothing_found())
 
-    def _add_found_documents(self, sources: list[str], others: list[str]) -> None:
-        if self.closed:
-            return
-        self._documents.add(self.id, map(Path, sources))
-        self.studio.carry_on()
-        if not sources:
-            self.studio.warn(self._nothing_found())
-        elif others:
-            text = self.tr("Left out as neither PDF nor image: {0} in all, such as {1}")
-            self.studio.say(text.format(len(others), Path(others[0]).name))
 
-    def _nothing_found(self) -> str:
-        return self.tr("There is no PDF or image in that folder.")
-
-    def _follow_documents(self, document_ids: set[int | None]) -> None:
-        if None in document_ids:
-            self.states = self._documents.states(self.id)
-            self.documents_changed.emit(None)
-        elif own := [one for one in document_ids if one in self.states]:
-            self.states.update({entry.id: entry.state for one in own if (entry := self.entry(one))})
-            self.documents_changed.emit(own)
+def _decision(entry: Entry) -> str | None:
+    return "approved" if entry.approved else "rejected" if entry.rejected else None

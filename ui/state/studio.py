@@ -1,7 +1,8 @@
 """What all templates share: the workspace, the workers, and the ways to tell the clerk something."""
 
+import os
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -10,9 +11,13 @@ from core.errors import StudioError
 from core.jobs.batch import Batch
 from core.jobs.threads import Threads
 from core.jobs.worker import Worker
+from core.workspace.chunks import chunks
 from core.workspace.workspace import Workspace
 from ui.state.page_images import PageImages
 from ui.state.readings import Readings
+from ui.state.slices import Slices
+
+_READERS = min(os.cpu_count() or 1, 2)  # each holds an OCR engine, and all must fit an 8 GB PC
 
 
 @dataclass(frozen=True)
@@ -49,13 +54,21 @@ class Studio(QObject):
         self.readings = Readings(workspace.files, self.reader, self.threads)
         self.images = PageImages(self._drawing)
         self.images.failed.connect(self.warn)
+        self.slices, self._upkeep = Slices(), Slices()  # the clerk's edits never wait behind upkeep
+        self.readers = [Worker(f"batch reader {number + 1}", self.deliver) for number in range(_READERS)]
         self.batch = Batch(
-            workspace, self.worker, self.threads, changed=self._gather, skipped=self._skipped, stopped=self._stopped
+            workspace,
+            self.worker,
+            self.readers,
+            self.threads,
+            changed=self.announce_soon,
+            skipped=self._skipped,
+            stopped=self._stopped,
         )
-        self.counts: dict[int, Counter[str]] = workspace.documents.counts()
-        self._changed: set[int | None] = set()
+        self.counts: dict[int | None, Counter[str]] = workspace.documents.counts()
         self._gathering = QTimer(self, singleShot=True, interval=150)
-        self._gathering.timeout.connect(self._announce_gathered)
+        self._gathering.timeout.connect(self.announce)
+        self.templates_changed.connect(self.batch.follow_templates)
 
     def deliver(self, call: Callable[[], None]) -> None:
         self._posted.emit(call)
@@ -70,36 +83,49 @@ class Studio(QObject):
         self.activity_changed.emit(owner, activity)
 
     def announce(self, *document_ids: int | None) -> None:
-        self.counts = self.workspace.documents.counts()
-        self.documents_changed.emit(set(document_ids))
+        """Tells of the documents that the workspace has changed, and of these too."""
+        if changed := {*document_ids, *self.workspace.take_touched()}:
+            self.counts = self.workspace.documents.counts()
+            self.documents_changed.emit(changed)
         self._show_batch()
 
+    def announce_soon(self) -> None:
+        if not self._gathering.isActive():
+            self._gathering.start()
+
     def carry_on(self) -> None:
-        """Starts on whatever is waiting."""
-        self.batch.advance()
+        """Starts on whatever is waiting, after any change to the templates."""
+        self.batch.follow_templates()
         self.announce(None)
+
+    def follow_identity(self, template_id: int) -> None:
+        """Looks for duplicates afresh if the fields that tell documents apart have changed."""
+        self._upkeep.run(self._identifying(template_id))
 
     def pause(self, paused: bool) -> None:
         self.batch.pause(paused)
         self._show_batch()
 
     def close(self) -> None:
+        self.slices.finish()
+        self._upkeep.drop()
         self._gathering.stop()
-        for runner in (self.reader, self.worker, self.deepener, self.threads, self._drawing):
+        for runner in (self.reader, *self.readers, self.worker, self.deepener, self.threads, self._drawing):
             runner.close()
         self.workspace.close()
 
     def _call(self, call: Callable[[], None]) -> None:
         call()
 
-    def _gather(self, document_id: int | None) -> None:
-        self._changed.add(document_id)
-        if not self._gathering.isActive():
-            self._gathering.start()
-
-    def _announce_gathered(self) -> None:
-        changed, self._changed = self._changed, set()
-        self.announce(*changed)
+    def _identifying(self, template_id: int) -> Iterator[None]:
+        workspace, key = self.workspace, f"identity of {template_id}"
+        if (basis := workspace.filing.identity_basis(template_id)) != workspace.preferences.get(key):
+            workspace.preferences.set(key, None)  # so that it starts again if it is cut short
+            for ids in chunks(workspace.documents.states(template_id), 25):
+                workspace.filing.identify_again(ids)
+                self.announce_soon()
+                yield
+            workspace.preferences.set(key, basis)
 
     def _skipped(self, count: int) -> None:
         self.say(self.tr("Files that were already in the list, and were not added again: {0}").format(count))
@@ -109,8 +135,7 @@ class Studio(QObject):
         self._show_batch()
 
     def _show_batch(self) -> None:
-        trained = self.workspace.templates.trained_ids()
-        left = sum(counts["waiting"] for template_id, counts in self.counts.items() if template_id in trained)
+        left = sum(self.counts[home]["waiting"] for home in (None, *self.batch.shelved.models))
         finished, activity = self.batch.finished, None
         if left and self.batch.paused:
             text = self.tr("Paused, with {0} left").format(left)

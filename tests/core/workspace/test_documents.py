@@ -141,7 +141,7 @@ def test_a_duplicate_stays_one_while_its_original_is_listed_after_it(workspace, 
     (tmp_path / "a.pdf").write_text("same")
     documents.extract_again(1, ["failed"])
     add(workspace, tmp_path / "c.pdf", "other")
-    documents.remove([3])
+    workspace.filing.remove([3])
     assert documents.states(1) == {1: "duplicate", 2: "waiting"}
 
 
@@ -154,7 +154,7 @@ def test_a_file_is_listed_once_and_its_copy_is_a_duplicate_until_the_first_goes(
     assert [add(workspace, tmp_path / name, "same") for name in ("a.pdf", "a.pdf", "b.pdf")] == [0, 1, 0]
     assert workspace.documents.states(1) == {1: "waiting", 3: "duplicate"}
     assert "a.pdf" in workspace.documents.entry(3).message
-    workspace.documents.remove([1])
+    workspace.filing.remove([1])
     assert workspace.documents.states(1) == {3: "waiting"}
 
 

@@ -17,7 +17,6 @@ def upgrade() -> None:
         sa.Column("fields", sa.LargeBinary, nullable=False),
         sa.Column("model", sa.LargeBinary, nullable=False),
         sa.Column("rules", sa.LargeBinary, nullable=False),
-        sa.Column("profiles", sa.LargeBinary, nullable=False),
         sa.Column("deleted", sa.Boolean, nullable=False),
         sqlite_autoincrement=True,
     )
@@ -34,10 +33,26 @@ def upgrade() -> None:
         sa.Column("template_id", sa.Integer, sa.ForeignKey("templates.id", ondelete="CASCADE"), nullable=False),
         sa.Column("time", sa.Double, nullable=False),
         sa.Column("model", sa.LargeBinary, nullable=False),
-        sa.Column("note", sa.String, nullable=False),
+        sa.Column("file", sa.String, nullable=False),
         sqlite_autoincrement=True,
     )
     op.create_index("versions_by_template", "model_versions", ["template_id"])
+    op.create_table(
+        "outcomes",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("template_id", sa.Integer, sa.ForeignKey("templates.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("document_id", sa.Integer, nullable=False),
+        sa.Column("outcome", sa.LargeBinary, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("outcomes_by_document", "outcomes", ["document_id"], unique=True)
+    op.create_index("outcomes_by_template", "outcomes", ["template_id"])
+    op.create_table(
+        "exports",
+        sa.Column("document_id", sa.Integer, primary_key=True),
+        sa.Column("fingerprint", sa.Integer, nullable=False),
+        sa.Column("time", sa.Double, nullable=False),
+    )
     op.create_table(
         "documents",
         sa.Column("id", sa.Integer, primary_key=True),
@@ -45,32 +60,44 @@ def upgrade() -> None:
         sa.Column("source", sa.LargeBinary, nullable=False),
         sa.Column("name", sa.String, nullable=False),
         sa.Column("added", sa.Double, nullable=False),
+        sa.Column("stage", sa.String, nullable=False),
         sa.Column("file", sa.String),
         sa.Column("digest", sa.String),
         sa.Column("pages", sa.LargeBinary, nullable=False),
-        sa.Column("cut", sa.Boolean, nullable=False),
-        sa.Column("look", sa.LargeBinary),
+        sa.Column("part_of", sa.Integer),
+        sa.Column("doubt", sa.String),
+        sa.Column("shelf", sa.String),
         sa.Column("status", sa.String, nullable=False),
         sa.Column("message", sa.String),
         sa.Column("model", sa.String),
         sa.Column("identity", sa.String),
         sa.Column("duplicate_of", sa.Integer),
+        sa.Column("duplicate_note", sa.String),
         sa.Column("genuine", sa.Boolean, nullable=False),
-        sa.Column("exported", sa.Double),
         sa.Column("state", sa.String, nullable=False),
         sa.Column("doubts", sa.Integer, nullable=False),
+        sa.Column("fingerprint", sa.Integer, nullable=False),
         sa.Column("summary", sa.String, nullable=False),
         sa.Column("search", sa.String, nullable=False),
+        sa.Column("look", sa.LargeBinary),
         sa.Column("extracted", sa.LargeBinary, nullable=False),
         sa.Column("corrections", sa.LargeBinary, nullable=False),
         sqlite_autoincrement=True,
     )
-    op.create_index("documents_by_content", "documents", ["digest"])
-    op.create_index("documents_by_identity", "documents", ["template_id", "identity"])
+    op.create_index("documents_by_content", "documents", ["digest", "duplicate_of"])
+    op.create_index("documents_by_identity", "documents", ["template_id", "identity", "duplicate_of"])
     op.create_index("documents_by_original", "documents", ["duplicate_of"])
-    op.create_index("documents_by_state", "documents", ["template_id", "state"])
-    op.create_index("documents_in_queue", "documents", ["state", "id"])
-    op.create_index("documents_to_copy", "documents", ["file", "state"])
+    op.create_index("documents_by_stage", "documents", ["stage", "state"])
+    op.create_index("documents_by_state", "documents", ["template_id", "state", "fingerprint"])
+    op.create_index("documents_by_whole", "documents", ["part_of"])
+    op.create_index("documents_in_order", "documents", ["template_id", "id", "state"])
+    op.create_index("documents_queued", "documents", ["template_id", "state", "stage"])
+    op.create_table(
+        "arrivals",
+        sa.Column("path", sa.LargeBinary, primary_key=True),
+        sa.Column("size", sa.Integer, nullable=False),
+        sa.Column("modified", sa.Integer, nullable=False),
+    )
     op.create_table(
         "audit",
         sa.Column("id", sa.Integer, primary_key=True),

@@ -1,0 +1,163 @@
+"""Moving, cutting and removing documents. Each change returns the Snapshot that undoes it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session, sessionmaker
+
+from core.workspace import duplicates
+from core.workspace.audit import record
+from core.workspace.entries import Corrections, Entry
+from core.workspace.queue import sibling_of
+from core.workspace.rows import entry_of, form_of, refresh, touch
+from core.workspace.tables import DocumentRow, TemplateRow
+
+
+class Snapshot(NamedTuple):
+    ids: list[int]
+    rows: list[dict[str, Any]]  # of those that existed
+
+
+class Filing:
+    def __init__(self, sessions: sessionmaker[Session]) -> None:
+        self._sessions = sessions
+
+    def move(self, document_ids: Collection[int], template_id: int) -> Snapshot:
+        """They are extracted afresh. A correction goes along if the other template has the same field."""
+        with self._sessions.begin() as session:
+            before, name = _snapshot(session, document_ids), session.get_one(TemplateRow, template_id).name
+            for row in _rows(session, document_ids):
+                if row.template_id != template_id:
+                    record(session, "moved", row, after=name)
+                    corrections = _carried(session, row, template_id)
+                    row.template_id, row.corrections = template_id, msgspec.json.encode(corrections)
+                    record(session, "moved here", row)
+                    _start_again(session, row)
+            return before
+
+    def parts(self, document_id: int) -> list[Entry]:
+        """All that the document's file was cut into, in the order of their pages."""
+        with self._sessions() as session:
+            return sorted(map(entry_of, _siblings(session, document_id)), key=lambda entry: entry.pages or ())
+
+    def cut(self, document_id: int, parts: Sequence[tuple[int, ...]]) -> Snapshot:
+        """`parts` cover the whole file. Those that are as they were keep their results and corrections."""
+        wanted = [msgspec.json.encode(pages if len(parts) > 1 else None) for pages in parts]
+        with self._sessions.begin() as session:
+            old = _siblings(session, document_id)
+            before = _snapshot(session, [row.id for row in old])
+            if not old:
+                return before
+            record(session, "cut", old[0], before=f"{len(old)} documents", after=f"{len(parts)} documents")
+            for row in old:
+                row.part_of = row.part_of or row.id
+            for pages, encoded in zip(parts, wanted, strict=True):
+                if kept := next((row for row in old if row.pages == encoded), None):
+                    _vouch_for_cuts(session, kept)
+                    continue
+                holder = next((row for row in old if pages[0] in (msgspec.json.decode(row.pages) or pages)), old[0])
+                session.add(part := sibling_of(holder))
+                part.pages = encoded
+                session.flush()
+                before.ids.append(part.id)
+                _start_again(session, part)
+            _delete(session, [row.id for row in old if row.pages not in wanted])
+            return before
+
+    def remove(self, document_ids: Collection[int]) -> Snapshot:
+        with self._sessions.begin() as session:
+            before = _snapshot(session, document_ids)
+            for row in _rows(session, document_ids):
+                record(session, "removed", row)
+            _delete(session, before.ids)
+            return before
+
+    def restore(self, snapshot: Snapshot) -> Snapshot:
+        with self._sessions.begin() as session:
+            before = _snapshot(session, snapshot.ids)
+            _delete(session, snapshot.ids)
+            session.expunge_all()
+            if snapshot.rows:
+                session.connection().execute(insert(DocumentRow), snapshot.rows)
+            for row in _rows(session, snapshot.ids):
+                record(session, "put back", row)
+                refresh(session, row, rematch=True)
+            return before
+
+    def set_genuine(self, document_ids: Collection[int], genuine: bool) -> None:
+        with self._sessions.begin() as session:
+            for row in _rows(session, document_ids):
+                record(session, "not a duplicate" if genuine else "duplicate again", row, before=row.duplicate_note)
+                row.genuine = genuine
+                refresh(session, row, rematch=True)
+
+    def duplicates_of(self, template_id: int) -> list[int]:
+        """The documents of other templates whose originals are in this one."""
+        originals = select(DocumentRow.id).filter_by(template_id=template_id)
+        query = select(DocumentRow.id).where(DocumentRow.duplicate_of.in_(originals))
+        with self._sessions() as session:
+            return list(session.scalars(query.where(DocumentRow.template_id != template_id)))
+
+    def identify_again(self, document_ids: Collection[int], rematch: bool = False) -> None:
+        with self._sessions.begin() as session:
+            for row in _rows(session, document_ids):
+                refresh(session, row, rematch)
+
+    def identity_basis(self, template_id: int) -> str:
+        """Changes when the template's documents must be identified again."""
+        with self._sessions() as session:
+            form = form_of(session, template_id)
+        return form.identifier or " ".join(f"{key.name}:{key.kind}" for key in form.keys if key.repeats == "one")
+
+
+def _rows(session: Session, document_ids: Iterable[int]) -> Sequence[DocumentRow]:
+    return session.scalars(select(DocumentRow).where(DocumentRow.id.in_(document_ids)).order_by(DocumentRow.id)).all()
+
+
+def _siblings(session: Session, document_id: int) -> Sequence[DocumentRow]:
+    if (row := session.get(DocumentRow, document_id)) is None:
+        return []
+    return session.scalars(select(DocumentRow).filter_by(part_of=row.part_of)).all() if row.part_of else [row]
+
+
+def _snapshot(session: Session, document_ids: Collection[int]) -> Snapshot:
+    rows = session.execute(select(DocumentRow.__table__).where(DocumentRow.id.in_(document_ids))).mappings()
+    return Snapshot(list(document_ids), [dict(row) for row in rows])
+
+
+def _delete(session: Session, document_ids: Collection[int]) -> None:
+    session.execute(delete(DocumentRow).where(DocumentRow.id.in_(document_ids)))
+    touch(session, document_ids)
+    originals = select(DocumentRow.duplicate_of).where(DocumentRow.duplicate_of.in_(document_ids)).distinct()
+    for original in session.scalars(originals).all():
+        for freed in duplicates.release(session, original or 0):
+            refresh(session, freed, rematch=True)
+
+
+def _start_again(session: Session, row: DocumentRow) -> None:
+    row.state = row.status = "waiting"
+    row.message = row.model = row.look = row.doubt = None
+    row.extracted = b"[]"
+    if row.file:
+        row.stage = "copied"
+    refresh(session, row, rematch=True)
+
+
+def _vouch_for_cuts(session: Session, row: DocumentRow) -> None:
+    """The clerk has seen the document's pages, so a doubt about them is over."""
+    if row.doubt and row.template_id is not None:
+        row.message, row.doubt = (row.message or "").replace(row.doubt, "").strip() or None, None
+        refresh(session, row)
+
+
+def _carried(session: Session, row: DocumentRow, template_id: int) -> Corrections:
+    entry, old, new = entry_of(row), form_of(session, row.template_id), form_of(session, template_id)
+    ids = {(new.names[key.name].casefold(), key.kind, key.repeats): key.name for key in new.keys}
+    carried = {}
+    for key in old.keys:
+        if entry.is_corrected(key.name) and (one := ids.get((old.names[key.name].casefold(), key.kind, key.repeats))):
+            carried[one] = tuple(replace(value, key=one, alternatives=()) for value in entry.values_of(key.name))
+    return carried

@@ -1,0 +1,177 @@
+"""A file's way to extraction: listed, copied, then placed (read, split and routed). Each step is one transaction."""
+
+import hashlib
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import String, bindparam, cast, func, insert, select
+from sqlalchemy.orm import Session, sessionmaker
+
+from core.errors import StudioError
+from core.workspace.audit import record
+from core.workspace.entries import Entry
+from core.workspace.files import digest_of, printable
+from core.workspace.listing import folded
+from core.workspace.rows import WHOLE_ROWS, derive, entry_of, refresh, touch
+from core.workspace.tables import ArrivalRow, DocumentRow, TemplateRow
+from core.workspace.templates import TRAINED
+
+Pages = tuple[int, ...] | None
+Arrival = tuple[str, int, int]  # path, size, time of last change
+
+_IN_INBOX = DocumentRow.template_id.is_(None)
+_HOMES = (
+    select(DocumentRow.template_id, TemplateRow.deleted)
+    .outerjoin(TemplateRow)
+    .where(DocumentRow.digest == bindparam("digest"), DocumentRow.source == bindparam("source"))
+)
+
+
+class Placement(NamedTuple):
+    """Where one document of a file belongs."""
+
+    pages: Pages
+    template_id: int | None
+    doubt: str | None = None
+    look: bytes | None = None  # if no template claims it
+
+
+class Shelved(NamedTuple):
+    """The trained templates."""
+
+    models: dict[int, tuple[str, str]]  # by id: a name that no other has, and the model's file
+    mark: str  # changes when they may claim a document that they did not before
+
+
+class Unplaced(NamedTuple):
+    entry: Entry
+    cut: bool
+
+
+class Queue:
+    def __init__(self, sessions: sessionmaker[Session]) -> None:
+        self._sessions = sessions
+
+    def take_arrivals(self, arrivals: Sequence[Arrival]) -> None:
+        """Lists files from the watched folder and remembers them together, so a kill loses none and doubles none."""
+        known = [{"path": os.fsencode(path), "size": size, "modified": modified} for path, size, modified in arrivals]
+        with self._sessions.begin() as session:
+            session.connection().execute(insert(ArrivalRow).prefix_with("OR REPLACE"), known)
+            list_files(session, None, [Path(path) for path, _, _ in arrivals])
+
+    def arrivals(self) -> Iterable[Arrival]:
+        """Fetched now and decoded on demand, so that another thread can take the time."""
+        with self._sessions() as session:
+            rows = session.connection().execute(select(*ArrivalRow.__table__.columns)).all()
+        return ((os.fsdecode(path), size, modified) for path, size, modified in rows)
+
+    def shelved(self) -> Shelved:
+        model = cast(TemplateRow.model, String)
+        facts = (func.json_extract(model, "$.file"), func.json_array_length(model, "$.lesson.samples"))
+        query = select(TemplateRow.id, TemplateRow.name, *facts).where(TemplateRow.id.in_(TRAINED))
+        with self._sessions() as session:
+            rows = session.execute(query.order_by(TemplateRow.id)).all()
+        models, taken = {}, set()
+        for template_id, name, file, _ in rows:
+            models[template_id] = (f"{name} ({template_id})" if name in taken else name, file)
+            taken.add(name)
+        taught = [(template_id, samples) for template_id, _, _, samples in rows]
+        return Shelved(models, hashlib.sha256(msgspec.json.encode(taught)).hexdigest()[:16])
+
+    def next_to_place(self, shelved: Shelved, first: int | None, busy: Collection[int]) -> Unplaced | None:
+        """New files come before unsorted ones, which are tried again when the templates have changed."""
+        copied = (DocumentRow.stage == "copied", DocumentRow.state == "waiting")
+        homes = [*([DocumentRow.template_id == first] if first in shelved.models else []), _IN_INBOX]
+        choices = [(home, *copied) for home in (*homes, DocumentRow.template_id.in_(list(shelved.models)))]
+        with self._sessions() as session:
+            for choice in (*choices, (_IN_INBOX, DocumentRow.state == "unsorted", DocumentRow.shelf != shelved.mark)):
+                query = WHOLE_ROWS.order_by(None).where(*choice, DocumentRow.id.not_in(busy)).limit(1)
+                if row := session.execute(query.order_by(DocumentRow.template_id, DocumentRow.id)).first():
+                    return Unplaced(entry_of(row), row.part_of is not None)
+        return None
+
+    def next_to_extract(self, template_ids: Iterable[Collection[int]]) -> Entry | None:
+        """From the first set of templates that has one."""
+        query = WHOLE_ROWS.order_by(None).order_by(DocumentRow.template_id, DocumentRow.id).limit(1)
+        query = query.where(DocumentRow.state == "waiting", DocumentRow.stage == "placed")
+        with self._sessions() as session:
+            for ids in filter(None, template_ids):
+                if row := session.execute(query.where(DocumentRow.template_id.in_(list(ids)))).first():
+                    return entry_of(row)
+        return None
+
+    def still_wanted(self, entry: Entry) -> bool:
+        """False if the clerk has moved, cut or removed the document since work on it began."""
+        with self._sessions() as session:
+            return _is_still(session.get(DocumentRow, entry.id), entry)
+
+    def place(self, entry: Entry, placements: Sequence[Placement], mark: str) -> None:
+        with self._sessions.begin() as session:
+            row = session.get(DocumentRow, entry.id)
+            if row is None or not _is_still(row, entry) or (row.state, row.stage) == ("waiting", "placed"):
+                return
+            trained = set(session.scalars(TRAINED)) if row.template_id is None else {row.template_id}
+            row.part_of = row.part_of or row.id
+            parts = [row, *(sibling_of(row) for _ in placements[1:])]
+            session.add_all(parts)
+            session.flush()
+            for part, placement in zip(parts, placements, strict=True):
+                if (part.state, placement.template_id) == ("unsorted", None):
+                    part.shelf = mark
+                    continue
+                part.stage, part.pages, part.doubt = "placed", msgspec.json.encode(placement.pages), placement.doubt
+                if placement.template_id in trained:
+                    part.template_id, part.look, part.message = placement.template_id, None, None
+                    part.state = part.status = "waiting"
+                else:
+                    part.look, part.shelf, part.message = placement.look, mark, placement.doubt
+                    part.state = part.status = "unsorted"
+                derive(session, part)
+            if len(parts) > 1:
+                record(session, "split", row, after=f"{len(parts)} documents")
+
+
+def _is_still(row: DocumentRow | None, entry: Entry) -> bool:
+    then = (entry.template_id, entry.state, msgspec.json.encode(entry.pages))
+    return row is not None and (row.template_id, row.state, row.pages) == then
+
+
+def sibling_of(row: DocumentRow) -> DocumentRow:
+    """A new row for other pages of the same file."""
+    shared = ("template_id", "source", "name", "added", "file", "digest", "part_of")
+    return DocumentRow(**{column: getattr(row, column) for column in shared})
+
+
+def list_files(session: Session, template_id: int | None, originals: Iterable[Path]) -> None:
+    rows = []
+    for path in originals:
+        name = printable(path.name)
+        rows.append({"template_id": template_id, "source": os.fsencode(path), "name": name, "search": folded(name)})
+    if rows:
+        touch(session, session.connection().scalars(insert(DocumentRow).returning(DocumentRow.id), rows))
+
+
+def note_copies(session: Session, copies: Mapping[int, str | StudioError]) -> int:
+    repeats = 0
+    for row in session.scalars(select(DocumentRow).where(DocumentRow.id.in_(copies)).order_by(DocumentRow.id)).all():
+        copy = copies[row.id]
+        if isinstance(copy, StudioError):
+            row.state, row.status, row.message = "failed", "failed", str(copy)
+            refresh(session, row)
+        elif _is_listed(session, row, digest_of(copy)):
+            session.delete(row)
+            touch(session, [row.id])
+            repeats += 1
+        else:
+            row.file, row.digest, row.stage = copy, digest_of(copy), "copied"
+            touch(session, [row.id])
+    return repeats
+
+
+def _is_listed(session: Session, row: DocumentRow, digest: str) -> bool:
+    """The very same file is in this template already or, for the inbox, anywhere."""
+    homes = session.execute(_HOMES, {"digest": digest, "source": row.source})
+    return any(not deleted and row.template_id in (None, home) for home, deleted in homes)

@@ -1,0 +1,106 @@
+"""Between a document's row and its Entry. Whoever changes a row calls `refresh`, and the derived columns follow."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from core.extraction.identity import identity
+from core.schema import Key, Rules, Value
+from core.workspace import duplicates
+from core.workspace.alignment import aligned
+from core.workspace.entries import REVIEWABLE, Entry
+from core.workspace.files import printable
+from core.workspace.fingerprint import fingerprint
+from core.workspace.lesson import Field
+from core.workspace.listing import folded
+from core.workspace.tables import DocumentRow, TemplateRow
+
+TOUCHED = "touched"  # in a session's info: the ids of the documents that it has changed
+EXTRACTED = (*REVIEWABLE, "rejected")
+WHOLE_ROWS = select(*DocumentRow.__table__.columns, DocumentRow.exported).order_by(DocumentRow.id)
+_TEMPLATE = select(TemplateRow.fields, TemplateRow.rules).where(TemplateRow.id == bindparam("template"))
+_VALUES = msgspec.json.Decoder(tuple[Value, ...])
+_CORRECTIONS = msgspec.json.Decoder(dict[str, tuple[Value, ...]])
+
+
+class Form(NamedTuple):
+    """What a template's rows need to know of it."""
+
+    names: dict[str, str]  # by field id
+    keys: tuple[Key, ...]  # named by field id
+    identifier: str | None
+
+
+class _SavedRules(msgspec.Struct):
+    rules: Rules = Rules()
+
+
+def entry_of(row: Any) -> Entry:
+    corrections = _CORRECTIONS.decode(row.corrections)
+    return Entry(
+        row.id,
+        row.template_id,
+        printable(row.source),
+        row.file,
+        row.state,
+        row.duplicate_note if row.state == "duplicate" else row.message,
+        aligned(_VALUES.decode(row.extracted), corrections),
+        corrections,
+        approved=row.status == "approved",
+        pages=msgspec.json.decode(row.pages, type=tuple[int, ...] | None),
+        exported=row.exported,
+        model=row.model,
+        rejected=row.status == "rejected",
+    )
+
+
+def form_of(session: Session, template_id: int | None) -> Form:
+    return _form(*(session.connection().execute(_TEMPLATE, {"template": template_id}).first() or (b"[]", b"{}")))
+
+
+def refresh(session: Session, row: DocumentRow, rematch: bool = False) -> None:
+    """A waiting row goes on waiting. `rematch` looks for duplicates even if its identity is as it was."""
+    known = None
+    entry = replace(entry_of(row), message=row.message)
+    if row.status in EXTRACTED:
+        row.status = entry.verdict()
+        form = form_of(session, row.template_id)
+        known = identity(form.keys, form.identifier, entry.values())
+    if rematch or known != row.identity:
+        row.identity = known
+        for other in duplicates.recheck(session, row):
+            derive(session, other)
+    derive(session, row, entry)
+
+
+def derive(session: Session, row: DocumentRow, entry: Entry | None = None) -> None:
+    duplicate = row.duplicate_of is not None and row.status in REVIEWABLE
+    if row.state != "waiting":
+        row.state = "duplicate" if duplicate else row.status
+    entry = entry or entry_of(row)
+    values = entry.values()
+    found = [value for value in values if value.text is not None]
+    summary = {value.key: value.value or value.text for value in reversed(found) if value.row is None}
+    row.summary = msgspec.json.encode({**summary, "rows": len({value.row for value in found} - {None})}).decode()
+    texts = dict.fromkeys(text for value in found for text in (value.text, value.value) if text)
+    row.search = folded("\n".join((row.name, *texts)))
+    row.doubts, row.fingerprint = sum(bool(value.flags) for value in values), fingerprint(entry)
+    touch(session, [row.id])
+
+
+def touch(session: Session, document_ids: Iterable[int]) -> None:
+    session.info[TOUCHED].update(document_ids)
+
+
+@lru_cache(maxsize=32)
+def _form(saved_fields: bytes, saved_rules: bytes) -> Form:
+    fields = msgspec.json.decode(saved_fields, type=tuple[Field, ...])
+    names = {field.id: field.key.name for field in fields}
+    identifier = msgspec.json.decode(saved_rules, type=_SavedRules).rules.identifier
+    keys = tuple(replace(field.key, name=field.id) for field in fields)
+    return Form(names, keys, identifier if identifier in names else None)

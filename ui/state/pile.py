@@ -1,0 +1,164 @@
+"""The documents of a template or of the inbox. Every edit goes through here, as one undo step."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QCoreApplication, QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from core.batch import find_sources
+from core.workspace.chunks import chunks
+from core.workspace.entries import Entry, State
+from core.workspace.files import printable
+from core.workspace.filing import Snapshot
+from ui.state.studio import Activity, Studio
+
+T = TypeVar("T")
+_AT_ONCE, _SLICE = 200, 25  # documents
+
+
+class _Edit(QUndoCommand):
+    """Pushed once it has been made, so that an edit which could not be saved leaves no step behind."""
+
+    def __init__(self, text: str, make: Callable[[], None], unmake: Callable[[], None], show: Callable[[], None]):
+        super().__init__(text)
+        self._make, self._unmake, self._show = make, unmake, show
+        self._pushed = False
+
+    def redo(self) -> None:
+        if self._pushed:
+            self._make()
+            self._show()
+        self._pushed = True
+
+    def undo(self) -> None:
+        self._unmake()
+        self._show()
+
+
+class Pile(QObject):
+    documents_changed = Signal(object)  # the ids that changed, or None if the list itself may have
+    move_wanted = Signal(object)  # a list of ids
+    cuts_wanted = Signal(int)
+
+    def __init__(self, studio: Studio, template_id: int | None) -> None:
+        super().__init__()
+        self.studio = studio
+        self._home = template_id
+        self._documents, self._filing = studio.workspace.documents, studio.workspace.filing
+        self.states = self._documents.states(template_id)  # of every document, in the order they came
+        self.undo_stack = QUndoStack(self)
+        self.closed = False
+        studio.documents_changed.connect(self._follow_documents)
+
+    @property
+    def counts(self) -> Counter[str]:
+        return self.studio.counts[self._home]
+
+    def entry(self, document_id: int | None) -> Entry | None:
+        return None if document_id is None else self._documents.entry(document_id)
+
+    def edit(self, text: str, make: Callable[[], None], unmake: Callable[[], None], show: Callable[[], None]) -> None:
+        """Makes a change that can be undone. `show` brings it into view after an undo or a redo."""
+        make()
+        self.undo_stack.push(_Edit(text, make, unmake, show))
+
+    def add_documents(self, paths: list[Path]) -> None:
+        find = partial(find_sources, [str(path.absolute()) for path in paths])
+        self.studio.threads.run(find, lambda found: self._add_found_documents(*found), self.studio.warn)
+
+    def extract_again(self, states: Sequence[State]) -> None:
+        self._documents.extract_again(self._home, states)
+        self.studio.carry_on()
+
+    def ask_move(self, document_ids: Collection[int]) -> None:
+        self.move_wanted.emit(list(document_ids))
+
+    def ask_cuts(self, document_id: int) -> None:
+        self.cuts_wanted.emit(document_id)
+
+    def move_documents(self, document_ids: Collection[int], template_id: int) -> None:
+        text = QCoreApplication.translate("Pile", "Move documents")
+        self._refile(text, sorted(document_ids), lambda ids: self._filing.move(ids, template_id))
+
+    def remove_documents(self, document_ids: Collection[int]) -> None:
+        self._refile(QCoreApplication.translate("Pile", "Remove documents"), sorted(document_ids), self._filing.remove)
+
+    def cut(self, document_id: int, parts: Sequence[tuple[int, ...]]) -> None:
+        text = QCoreApplication.translate("Pile", "Split the file")
+        self._refile(text, [document_id], lambda _: self._filing.cut(document_id, parts))
+
+    def not_duplicates(self, document_ids: Collection[int]) -> None:
+        ids = [one for one in document_ids if self.states.get(one) == "duplicate"]
+        make, unmake = (partial(self._filing.set_genuine, genuine=genuine) for genuine in (True, False))
+        if ids:
+            text = QCoreApplication.translate("Pile", "Not a duplicate")
+            self.edit(text, partial(self.in_slices, ids, make), partial(self.in_slices, ids, unmake), lambda: None)
+
+    def in_slices(self, things: Sequence[T], save: Callable[[list[T]], object]) -> None:
+        """A few are saved at once, in one transaction. Many are saved by degrees, each document whole or not at all."""
+        self.studio.slices.run(self._saving(list(chunks(things, _SLICE if len(things) > _AT_ONCE else _AT_ONCE)), save))
+
+    def _saving(self, pieces: list[T], save: Callable[[T], object]) -> Iterator[None]:
+        try:
+            for done, piece in enumerate(pieces):
+                if done:
+                    saving = Activity(QCoreApplication.translate("Pile", "Saving"), done / len(pieces))
+                    self.studio.show_activity(self, saving)
+                    self.studio.announce_soon()
+                    yield
+                save(piece)
+        finally:
+            self.studio.show_activity(self, None)
+        self.studio.batch.advance()
+        self.studio.announce()
+
+    def _refile(self, text: str, ids: list[int], change: Callable[[list[int]], Snapshot]) -> None:
+        """Undo and redo are one thing: swapping the rows for their snapshots."""
+        snapshots: list[Snapshot] = []
+
+        def swapping() -> Iterator[None]:
+            pieces = snapshots[::-1]
+            snapshots.clear()
+            yield from self._saving(pieces, lambda piece: snapshots.append(self._filing.restore(piece)))
+
+        def swap() -> None:
+            self.studio.slices.run(swapping())
+
+        self.in_slices(ids, lambda piece: snapshots.append(change(piece)))
+        self.undo_stack.push(_Edit(text, swap, swap, lambda: None))
+
+    def _add_found_documents(self, sources: list[str], others: list[str]) -> None:
+        if self.closed:
+            return
+        add = partial(self._documents.add, self._home)
+        self.studio.slices.run(self._saving(list(chunks(sources, 400)), lambda piece: add(map(Path, piece))))
+        if not sources:
+            self.studio.warn(self._nothing_found())
+        elif others:
+            text = QCoreApplication.translate("Pile", "Left out as neither PDF nor image: {0} in all, such as {1}")
+            self.studio.say(text.format(len(others), printable(Path(others[0]).name)))
+
+    def _nothing_found(self) -> str:
+        return QCoreApplication.translate("Pile", "There is no PDF or image in that folder.")
+
+    def _follow_documents(self, document_ids: set[int | None]) -> None:
+        ids = sorted(one for one in document_ids if one is not None)
+        if None in document_ids or len(ids) > 10_000:
+            self.states = self._documents.states(self._home)
+            self.documents_changed.emit(None)
+            return
+        own = self._documents.states(self._home, ids)
+        gone = [one for one in ids if one in self.states and one not in own]
+        new = [one for one in own if one not in self.states]
+        in_order = not new or new[0] > next(reversed(self.states), 0)
+        for one in gone:
+            del self.states[one]
+        self.states.update(own)
+        if not in_order:
+            self.states = {one: self.states[one] for one in sorted(self.states)}
+        if own or gone:
+            self.documents_changed.emit(None if new or gone else list(own))
