@@ -93,6 +93,7 @@ class Value:
     currency: str | None = None  # as printed beside an amount
     typed: bool = False  # by a person, in place of what the page says
     alternatives: tuple["Value", ...] = ()  # other candidates on the page, likeliest first
+    accepted: bool = False  # a person has compared it with the page
 
 
 @dataclass(frozen=True, slots=True)

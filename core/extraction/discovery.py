@@ -22,8 +22,8 @@ def discover_checks(keys: Sequence[Key], samples: Sequence[Shown]) -> tuple[Chec
         for check in possible_checks(keys)
         if (_required(check, samples) if check.rule == "required" else _holds(check, samples))
     ]
-    # A changed bank account is how invoice fraud is done, so one sample is enough to expect the same again.
-    accounts = [check for check in constants(keys, [values for values, _ in samples], 1) if is_iban(check.texts[0])]
+    # A changed bank account is how invoice fraud is done, so two samples are enough to expect the same again.
+    accounts = [check for check in constants(keys, [values for values, _ in samples], 2) if is_iban(check.texts[0])]
     return (*borne_out, *accounts)
 
 

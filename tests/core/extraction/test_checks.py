@@ -79,7 +79,7 @@ def test_dates_keep_the_order_of_the_samples():
 
 
 def test_a_misread_or_changed_bank_account_and_a_misread_vat_number_are_flagged():
-    checks = discovered([Key("account"), Key("vat")], fields(account=IBAN, vat="DE136695976"))
+    checks = discovered([Key("account"), Key("vat")], *[fields(account=IBAN, vat="DE136695976")] * 2)
     assert not judge(checks, fields(account=IBAN.replace(" ", ""), vat="FR 40 303 265 045")).flags
     assert judge(checks, fields(account=OTHER_IBAN, vat="DE136695978")).flags == {
         ("account", None): [f"This has always been {IBAN}"],
