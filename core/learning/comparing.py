@@ -30,6 +30,7 @@ class Replay:
     documents: int = 0
     better: tuple[Difference, ...] = ()
     worse: tuple[Difference, ...] = ()
+    taught: tuple[str, ...] = ()  # the names of the documents that it newly learned from
 
 
 def meaning(value: Value, kind: Kind) -> str:

@@ -31,6 +31,10 @@ class Field:
     def is_column(self) -> bool:
         return self.key.repeats == "column"
 
+    @property
+    def is_single_text(self) -> bool:
+        return (self.key.kind, self.key.repeats) == ("text", "one")
+
 
 @dataclass(frozen=True, slots=True)
 class MarkedSample:

@@ -14,8 +14,9 @@ from core.learning.rules import Checking, checks_under
 from core.schema import Check, Result, Rules, Settings, Value
 from core.workspace.audit import record
 from core.workspace.lesson import Field, LearnedSample, Lesson, MarkedSample
-from core.workspace.tables import SampleRow, TemplateRow
+from core.workspace.tables import ModelVersionRow, SampleRow, TemplateRow
 
+MOST_VERSIONS = 10
 TRAINED = select(TemplateRow.id).where(TemplateRow.model != b"null", ~TemplateRow.deleted)
 
 
@@ -31,7 +32,7 @@ class Model:
     checks: tuple[Check, ...] = ()  # discovered, by field id
     learned: tuple[LearnedSample, ...] = ()  # the last of the samples in its file
     seen: int = 0  # the newest approval that it has had the chance to learn from
-    replay: Replay | None = None  # only where it came of corrections
+    replay: Replay | None = None  # only where it came of corrections, and not of Train
 
     @property
     def names(self) -> dict[str, str]:
@@ -50,6 +51,13 @@ class Model:
         ids = self.ids
         own = {ids[name]: style for name, style in styles.items() if name in ids}
         return replace(self, styles=own, checks=checks_under(checks, ids))
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    number: int
+    time: float
+    model: Model
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,9 +123,30 @@ class Templates:
             model = session.scalar(select(TemplateRow.model).where(TemplateRow.id == template_id))
         return _decode_model(model or b"null")
 
-    def save_model(self, template_id: int, model: Model) -> None:
+    def save_model(self, template_id: int, model: Model) -> list[str]:
+        """A model with a new file is a new version. Returns the files that no version needs any longer."""
         with self._sessions.begin() as session:
-            session.get_one(TemplateRow, template_id).model = msgspec.json.encode(model)
+            row, saved = session.get_one(TemplateRow, template_id), msgspec.json.encode(model)
+            before, row.model, numbers = _decode_model(row.model), saved, _numbers(session, template_id)
+            if model.file not in numbers:
+                session.add(ModelVersionRow(template_id=template_id, file=model.file, model=saved))
+                action = "learned" if model.replay else "trained" if model.stage == "fit" else "fine-tuned"
+                record(session, action, template_id=template_id, model=model.file)
+                return _prune(session, template_id)
+            if before and before.file != model.file:
+                record(session, "version restored", template_id=template_id, model=model.file)
+            return []
+
+    def versions(self, template_id: int) -> list[Version]:
+        """Those that can be gone back to, newest first."""
+        with self._sessions() as session:
+            numbers = _numbers(session, template_id)
+            return [Version(numbers[row.file], row.time, model) for row, model in _kept(session, template_id)]
+
+    def version_numbers(self, template_id: int) -> dict[str, int]:
+        """Of every model that the template ever had, by file."""
+        with self._sessions() as session:
+            return _numbers(session, template_id)
 
     def trained_ids(self) -> set[int]:
         with self._sessions() as session:
@@ -154,10 +183,11 @@ class Templates:
 
     def files(self) -> set[str]:
         with self._sessions() as session:
-            saved = session.scalars(select(TemplateRow.model)).all()
+            saved = {*session.scalars(select(TemplateRow.model)), *session.scalars(select(ModelVersionRow.model))}
             files = set(session.scalars(select(SampleRow.file)))
         for model in filter(None, map(_decode_model, saved)):
-            files.update((model.file, *(one.sample.file for one in model.learned)))
+            samples = (*model.lesson.samples, *(one.sample for one in model.learned))
+            files.update((model.file, *(sample.file for sample in samples)))
         return files
 
     def _hide(self, template_id: int, hidden: bool, action: str) -> None:
@@ -171,6 +201,29 @@ class Templates:
             session.get_one(TemplateRow, template_id).rules = msgspec.json.encode(checking)
             if change:
                 record(session, "checks changed", template_id=template_id, after=change)
+
+
+def _numbers(session: Session, template_id: int) -> dict[str, int]:
+    query = select(ModelVersionRow.file).filter_by(template_id=template_id).order_by(ModelVersionRow.id)
+    return {file: number for number, file in enumerate(session.scalars(query), 1)}
+
+
+def _kept(session: Session, template_id: int) -> list[tuple[ModelVersionRow, Model]]:
+    query = select(ModelVersionRow).filter_by(template_id=template_id).where(ModelVersionRow.model != b"null")
+    rows = session.scalars(query.order_by(ModelVersionRow.id.desc()))
+    return [(row, model) for row in rows if (model := _decode_model(row.model))]
+
+
+def _prune(session: Session, template_id: int) -> list[str]:
+    """However many corrections follow, the clerk can go back to what the last Train gave."""
+    kept = _kept(session, template_id)
+    trained = next((row for row, model in kept if not model.replay), None)
+    surplus = [row for row, _ in kept[MOST_VERSIONS:] if row is not trained]
+    for row in surplus:
+        row.model = b"null"
+    shared = select(ModelVersionRow.file).where(ModelVersionRow.model != b"null")  # with a copy of the template
+    files = {row.file for row in surplus}
+    return sorted(files.difference(session.scalars(shared.where(ModelVersionRow.file.in_(files)))))
 
 
 def _under(values: Iterable[Value], ids: Mapping[str, str]) -> tuple[Value, ...]:

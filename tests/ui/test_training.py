@@ -7,7 +7,7 @@ from invoices import NET, TOTAL, make_invoice
 from reportlab.pdfgen.canvas import Canvas
 
 from core.document import Box
-from core.jobs import tasks
+from core.jobs import learning
 from core.schema import Label
 from ui.state.project import Step
 
@@ -23,7 +23,7 @@ def test_cancel_and_a_crash_keep_the_last_good_model(trained, labels, tmp_path, 
     clerk.press("Cancel")
     assert not clerk.view.training.running
 
-    monkeypatch.setattr(tasks, "train", worker_jobs.report_for_ever)  # so that the kill cannot come too late
+    monkeypatch.setattr(learning, "train", worker_jobs.report_for_ever)  # so that the kill cannot come too late
     clerk.click(clerk.view.train_button)
     clerk.wait(lambda: clerk.window.activities.lines[clerk.view.training].activity.text == "Working")
     os.kill(clerk.studio.worker.pid, signal.SIGTERM)
@@ -51,7 +51,7 @@ def slip(clerk, tmp_path):
 
 
 def test_with_a_gpu_the_deep_model_follows_while_the_clerk_works(clerk, slip, monkeypatch):
-    monkeypatch.setattr(tasks, "train", worker_jobs.train_as_if_on_a_gpu)
+    monkeypatch.setattr(learning, "train", worker_jobs.train_as_if_on_a_gpu)
     clerk.train()
     assert clerk.view.training.deepening
     clerk.extract(slip)
@@ -64,10 +64,11 @@ def test_with_a_gpu_the_deep_model_follows_while_the_clerk_works(clerk, slip, mo
 
 
 def test_a_newer_train_stops_the_fine_tuning_of_the_older_model(clerk, slip, monkeypatch):
-    monkeypatch.setattr(tasks, "deepen", worker_jobs.report_for_ever)
+    monkeypatch.setattr(learning, "deepen", worker_jobs.report_for_ever)
     clerk.train()
     older = clerk.project.model
     clerk.go_to(Step.ADVANCED)
+    clerk.press("Advanced")
     if not clerk.view.training.deepening:
         clerk.press("Fine-tune now")
     clerk.wait(lambda: clerk.studio.deepener.pid)

@@ -1,5 +1,6 @@
 """Training one template. A model is written to a new file and adopted only when whole, so the last good one stays."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -7,27 +8,53 @@ from PySide6.QtCore import QObject, Signal
 
 from core.document import Document
 from core.errors import StudioError
-from core.jobs import tasks
+from core.jobs import learning, tasks
 from core.jobs.worker import Job
+from core.learning.plan import carried_over, passing_over, standing, to_replay
 from core.schema import Settings
-from core.workspace.templates import Model
-from ui.state.project import Project
+from core.workspace.entries import REVIEWABLE, State
+from core.workspace.lesson import Lesson
+from core.workspace.rereading import UNDECIDED
+from core.workspace.templates import Model, Version
+from ui.state.learner import Learner
+from ui.state.project import Project, Step
+from ui.state.repairs import Repairs
+from ui.state.rules import Rulebook
+from ui.state.slices import Slices
 from ui.state.studio import Activity
 
 
 class Training(QObject):
     changed = Signal()
+    page_wanted = Signal(str)  # of the Quality screen
     trained = Signal(bool)  # whether it was the template's first model
 
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project, self._studio = project, project.studio
-        self._files = project.studio.workspace.files
+        self._workspace = project.studio.workspace
         self._fit: Job | None = None
         self._deep: Job | None = None
         self._warm: Settings | None = None
         self._prepared: set[tuple[str, Settings]] = set()
         self.preparing = 0
+        self._chores = Slices()
+        self.learner = Learner(project, self._chores, lambda: self.running or self.deepening)
+        self.rulebook = Rulebook(project, self._chores, self.learner.approvals)
+        self.repairs = Repairs(project)
+        self.learner.learned.connect(self._learned)
+        self.learner.approvals_changed.connect(self.rulebook.follow_approvals)
+        self.rulebook.extracting_again.connect(self.repairs.stop)
+        for part, page in ((self.learner, "changes"), (self.repairs, "changes"), (self.rulebook, "checks")):
+            part.wanted.connect(partial(self._show, page))
+        self.learner.changed.connect(self.changed)
+        self.repairs.changed.connect(self.changed)
+        self.repairs.start(["review"], offer=False)  # whatever was still on offer when the program last ended
+
+    @property
+    def questions(self) -> int:
+        """How many things wait for the clerk's word: a model that was held back, and repairs."""
+        return bool(self.learner.held_back) + bool(self.repairs.documents)
 
     @property
     def running(self) -> bool:
@@ -58,11 +85,16 @@ class Training(QObject):
         if project.model is None:
             project.teach(self.tr("Confirm samples"), project.lesson.confirming_marked())
         self.cancel()
-        lesson = project.lesson.confirmed()
-        model = Model(self._files.name_for_model(), "fit", project.settings, lesson, {})
-        paths = [self._files.path(sample.file) for sample in lesson.samples]
-        arguments = (lesson, paths, model.settings, self._files.path(model.file))
-        self._fit = Job(tasks.train, arguments, partial(self._fitted, model), self._fit_failed, self._show_fit)
+        self.learner.stop()
+        draft, approvals = Model("", "fit", project.settings, project.lesson.confirmed(), {}), self.learner.approvals
+        if old := project.model:
+            learned = carried_over(standing(approvals, old.learned), old.lesson, draft.lesson)
+            # Documents that were approved for other fields than these have nothing more to teach.
+            seen = approvals.newest() if draft.lesson.changed_since(old.lesson) else old.seen
+            draft = replace(draft, learned=learned, seen=seen)
+        approved = [approval.entry for approval in approvals.fetch(to_replay(approvals))] if draft.learned else []
+        arguments = (draft, approved, self._workspace.files)
+        self._fit = Job(learning.train, arguments, self._fitted, self._fit_failed, self._show_fit)
         self._studio.worker.submit(self._fit)
         self._show_fit(self.tr("Training"), None)
         self.changed.emit()
@@ -71,9 +103,9 @@ class Training(QObject):
         """Fine-tunes the current model in a worker of its own, so that extraction and Train carry on."""
         if (model := self._project.model) is None or self._fit or self._deep:
             return
-        deeper = replace(model, file=self._files.name_for_model())
-        arguments = (self._files.path(model.file), self._files.path(deeper.file))
-        self._deep = Job(tasks.deepen, arguments, partial(self._deepened, deeper), self._deep_failed, self._show_deep)
+        self.learner.stop()
+        arguments = (model, self._workspace.files)
+        self._deep = Job(learning.deepen, arguments, self._deepened, self._deep_failed, self._show_deep)
         self._studio.deepener.submit(self._deep)
         self._show_deep(self.tr("Starting"), None)
         self.changed.emit()
@@ -87,7 +119,64 @@ class Training(QObject):
             self._studio.deepener.release()
         self._fit = self._deep = None
         self._studio.show_activity(self, None)
+        self.learner.consider()
         self.changed.emit()
+
+    def shut(self) -> None:
+        self.cancel()
+        self.learner.stop()
+        self.repairs.stop()
+        self._chores.drop()
+
+    def adopt(self, model: Model) -> None:
+        """Also extracts again whatever the new model may read better."""
+        self.repairs.stop()
+        self._use(model, ("review",) if model.stage == "fit" else ())
+
+    def roll_back(self, version: Version) -> None:
+        """What was approved up to now is not learned from again, or the version would be replaced at once."""
+        if (current := self._project.model) and current.file != version.model.file:
+            text = self.tr("Use version {0}").format(version.number)
+            make, unmake = partial(self._restore, version.model), partial(self._restore, current)
+            self._project.edit(text, make, unmake, partial(self._show, "versions"))
+
+    def _show(self, page: str) -> None:
+        self._project.step_wanted.emit(Step.ADVANCED)
+        self.page_wanted.emit(page)
+
+    def _restore(self, model: Model) -> None:
+        if not self._workspace.files.path(model.file).exists():
+            self._studio.warn(self.tr("That version is too old, and is no longer kept."))
+            return
+        self.cancel()
+        self.learner.stop()
+        valid = standing(self.learner.approvals, model.learned)
+        self._use(passing_over(model, valid, self.learner.approvals.newest()), ())
+        self.repairs.start(UNDECIDED)
+
+    def _learned(self, model: Model) -> None:
+        before = self._project.model.learned if self._project.model else ()
+        self._use(model, ())
+        # A mere confirmation changes flags and hardly any value, so documents with no flag are spared.
+        corrected = any(one.corrected for one in {*before} ^ {*model.learned})
+        self.repairs.start(UNDECIDED if corrected else ("review",))
+
+    def _use(self, model: Model, again: Sequence[State]) -> None:
+        project, templates, documents = self._project, self._workspace.templates, self._workspace.documents
+        before = project.model.lesson if project.model else Lesson()
+        # The documents go first: after a kill in between, Train is still due and does all this again.
+        if model.lesson.changed_since(before):
+            documents.revise_corrections(project.id, lambda one: one.following(before, model.lesson, model.styles))
+            again = REVIEWABLE
+        if again:
+            documents.extract_again(project.id, again)
+        for file in templates.save_model(project.id, model):
+            self._workspace.files.path(file).unlink(missing_ok=True)
+        project.model = model
+        self.rulebook.follow_approvals()
+        if again:
+            self._studio.carry_on()
+        project.changed.emit()
 
     def _get_ready(self, job: Job) -> None:
         self.preparing += 1
@@ -110,28 +199,23 @@ class Training(QObject):
     def _show_deep(self, message: str, done: float | None) -> None:
         self._show_fit(self.tr("Improving {0} in the background: {1}").format(self._project.name, message), done)
 
-    def _fitted(self, model: Model, trained: tasks.Trained) -> None:
+    def _fitted(self, trained: learning.Trained) -> None:
         self.cancel()
         first = self._project.model is None
-        self._adopt(model, trained)
+        self.adopt(trained.model)
         self.trained.emit(first)
-        if trained.has_gpu and model.lesson.samples:
+        if trained.has_gpu and trained.model.lesson.samples:
             self.deepen()
 
-    def _deepened(self, model: Model, trained: tasks.Trained | None) -> None:
+    def _deepened(self, trained: learning.Trained | None) -> None:
         self.cancel()
         if trained:
-            self._adopt(model, trained)
+            self.adopt(trained.model)
             self._studio.say(self.tr("{0} now uses its fine-tuned model.").format(self._project.name))
         else:
             self._studio.say(
                 self.tr("Fine-tuning did not improve {0}, so it stays as it was.").format(self._project.name)
             )
-
-    def _adopt(self, model: Model, trained: tasks.Trained) -> None:
-        fields = [field for field in model.lesson.fields if field.key.name in trained.styles]
-        styles = {field.id: trained.styles[field.key.name] for field in fields}
-        self._project.adopt(replace(model, stage=trained.stage, styles=styles))
 
     def _fit_failed(self, error: StudioError) -> None:
         self._failed(self.tr("Training did not finish. {0}").format(error))

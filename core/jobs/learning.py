@@ -1,0 +1,54 @@
+"""What a worker runs to train a template. As in tasks.py, torch is imported only inside the functions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from core.document import Document
+from core.learning.plan import Plan
+from core.progress import Progress
+from core.reading.files import read_document
+from core.schema import OcrEngine
+from core.template import Template, load_template, save_template
+from core.workspace.entries import Entry
+from core.workspace.files import FileStore
+from core.workspace.templates import Model
+
+
+class Trained(NamedTuple):
+    model: Model
+    has_gpu: bool
+
+
+def train(draft: Model, approved: Sequence[Entry], files: FileStore, progress: Progress) -> Trained:
+    from core.learning.refit import fitted
+
+    return _saved(draft, fitted(draft, approved, partial(_read, files, draft.settings.ocr), progress), files)
+
+
+def refit(plan: Plan, files: FileStore, progress: Progress) -> Trained | None:
+    from core.learning.refit import improved
+
+    current = load_template(files.path(plan.model.file))
+    better = improved(plan, current, partial(_read, files, plan.model.settings.ocr), progress)
+    return better and _saved(*better, files)
+
+
+def deepen(model: Model, files: FileStore, progress: Progress) -> Trained | None:
+    from core.training.deep import deepen_if_better
+
+    template = deepen_if_better(load_template(files.path(model.file)), progress)
+    return template and _saved(replace(model, replay=None), template, files)
+
+
+def _read(files: FileStore, ocr: OcrEngine, file: str) -> Document:
+    return read_document(files.path(file), ocr)
+
+
+def _saved(draft: Model, template: Template, files: FileStore) -> Trained:
+    from core.compositor.encoder import has_gpu
+
+    model = replace(draft, file=files.name_for_model(), stage=template.stage).knowing(template.styles, template.checks)
+    save_template(template, files.path(model.file))
+    return Trained(model, has_gpu())

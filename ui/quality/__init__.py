@@ -1,0 +1,1 @@
+"""Quality: a template's record, checks, versions and audit trail."""

@@ -1,0 +1,76 @@
+"""One template's checks: the clerk's choices, and the constants that approvals bear out."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from core.learning.constants import constants_of, rechecked
+from core.learning.rules import Checking
+from core.schema import Check, Rules
+from core.workspace.approvals import Approvals
+from core.workspace.chunks import chunks
+from core.workspace.rereading import UNDECIDED, Reread, Rereading
+from ui.state.project import Project
+from ui.state.slices import Slices
+
+
+class Rulebook(QObject):
+    changed = Signal()
+    wanted = Signal()  # on screen
+    extracting_again = Signal()
+
+    def __init__(self, project: Project, chores: Slices, approvals: Approvals) -> None:
+        super().__init__()
+        self._project, self._chores, self._approvals = project, chores, approvals
+        self._workspace = project.studio.workspace
+        self._store = Rereading(self._workspace.sessions, project.id)
+
+    @property
+    def checking(self) -> Checking:
+        return self._workspace.templates.checking(self._project.id)
+
+    def choose(self, text: str, rules: Rules) -> None:
+        """`rules` go by field id, and `text` says what is different."""
+        if rules != (before := self.checking.rules):
+            make = partial(self._save, rules, text)
+            unmake = partial(self._save, before, self.tr("Undone: {0}").format(text))
+            self._project.edit(text, make, unmake, self.wanted.emit)
+
+    def follow_approvals(self) -> None:
+        if (model := self._project.model) is None:
+            return
+        before = self.checking
+        constants = constants_of(self._approvals, model, before.rules)
+        if constants != before.constants:
+            self._workspace.templates.save_constants(self._project.id, constants)
+            old, new = (
+                [check for check in checking.in_force(model.checks) if check.rule == "constant"]
+                for checking in (before, self.checking)
+            )
+            if old != new:
+                self._chores.run(self._recheck(old, new))
+            self.changed.emit()
+
+    def _save(self, rules: Rules, text: str) -> None:
+        project, before = self._project, self.checking.rules
+        if (before.strictness, before.added, before.dropped) != (rules.strictness, rules.added, rules.dropped):
+            # First, so that a kill in between leaves no document that was checked by other rules than those saved.
+            self._workspace.documents.extract_again(project.id, UNDECIDED)
+            self.extracting_again.emit()
+        self._workspace.templates.save_rules(project.id, rules, text)
+        project.studio.carry_on()
+        self.changed.emit()
+        project.changed.emit()
+
+    def _recheck(self, before: Sequence[Check], after: Sequence[Check]) -> Iterator[None]:
+        for some in chunks([one for state in UNDECIDED for one in self._store.undecided(state)], 25):
+            readings = {
+                entry.id: Reread(values, entry.message, entry.model)
+                for entry in self._workspace.documents.some(some)
+                if (values := rechecked(entry.extracted, before, after)) != entry.extracted
+            }
+            if readings:
+                self._store.save(readings)
+                self._project.studio.announce_soon()
+            yield
