@@ -34,6 +34,6 @@ def extract_unless_poison(model, path, source, progress):
 
 
 def train_as_if_on_a_gpu(*arguments, progress):
-    from core.jobs import tasks
+    from core.jobs import learning
 
-    return tasks.train(*arguments, progress)._replace(has_gpu=True)
+    return learning.train(*arguments, progress)._replace(has_gpu=True)
