@@ -2,40 +2,69 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from core.document import Document
-from core.routing.look import look_of
+from core.routing.look import look_from, look_of
 from core.routing.router import Route
 from core.routing.shelf import Shelf
-from core.routing.splitting import parts_at, split
+from core.routing.splitting import Part, parts_at, split_pages
+from core.routing.survey import Survey, survey_pages
 from core.schema import Result
 
 
-def extract_document(
+class Planned(NamedTuple):
+    """One document of a file."""
+
+    pages: tuple[int, ...] | None  # None for the whole file
+    template: str | None
+    doubt: str | None = None
+
+
+def plan(
     shelf: Shelf,
     document: Document,
-    source: str,
     *,
     template: str | None = None,
     cuts: Sequence[int] | None = None,
     pages: Sequence[int] | None = None,
-) -> list[Result]:
-    """A result for each document in the file. Page numbers stay those of the whole file.
+    surveys: Sequence[Survey] | None = None,
+) -> list[Planned]:
+    """The documents in a file and their templates. It needs no model.
 
     A given `template` is used in place of routing. Given `cuts`, the pages on which a new document begins, are used
-    in place of splitting. Given `pages` are one document, and the rest of the file is left out.
+    in place of splitting. Given `pages` are one document, and the rest of the file is left out. `surveys` are the
+    pages' own, if another process has made them.
     """
     count = len(document.pages)
-    parts = split(document) if cuts is None and pages is None else parts_at(cuts or (), count)
-    results = []
+    if pages is not None:
+        parts = [Part(tuple(pages))]
+    elif cuts is not None or count == 1:
+        parts = parts_at(cuts or (), count)
+    else:
+        surveys = surveys or survey_pages(document)
+        parts = split_pages(surveys, shelf.router.knows)
+    planned = []
     for part in parts:
-        own = tuple(pages or part.pages)
-        route = Route(template) if template is not None else shelf.router.route(look_of(document, own))
-        some = own if len(own) < count else None
-        result = Result(source, "review")
-        if route.template is not None:
-            result = shelf.extractor(route.template).extract(document, source, some)
-        if doubts := [doubt for doubt in (route.doubt, part.doubt) if doubt]:
-            result = replace(result, status="review", message=" ".join(filter(None, [result.message, *doubts])))
-        results.append(replace(result, template=route.template, pages=some))
-    return results
+        if template is not None:
+            route = Route(template)
+        else:
+            look = look_from(surveys[page].sheet for page in part.pages) if surveys else look_of(document, part.pages)
+            route = shelf.router.route(look)
+        own = part.pages if len(part.pages) < count else None
+        planned.append(Planned(own, route.template, _joined(route.doubt, part.doubt)))
+    return planned
+
+
+def extract_planned(shelf: Shelf, document: Document, source: str, planned: Planned) -> Result:
+    """Page numbers stay those of the whole file."""
+    result = Result(source, "review")
+    if planned.template is not None:
+        result = shelf.extractor(planned.template).extract(document, source, planned.pages)
+    if planned.doubt:
+        result = replace(result, status="review", message=_joined(planned.doubt, result.message))
+    return replace(result, template=planned.template, pages=planned.pages)
+
+
+def _joined(*sentences: str | None) -> str | None:
+    return " ".join(filter(None, sentences)) or None

@@ -1,43 +1,124 @@
-"""Many templates at hand, of which only the few in use are in memory."""
+"""Many templates at hand, of which only those in use are in memory. They share one encoder."""
 
-from collections import OrderedDict
-from collections.abc import Mapping
-from functools import cached_property
+import uuid
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
+from core.errors import StudioError
 from core.progress import Progress, silent
-from core.routing.look import looks_of_samples
+from core.routing.cards import Card, Stamp, card_of, card_of_file, stamp_of
 from core.routing.router import Router
-from core.template import Template, load_template
+from core.schema import DEFAULT_OCR, OcrEngine, Rules, Strictness
+from core.template import TEMPLATE_SUFFIX, Template, load_template
 
 if TYPE_CHECKING:
     from core.extraction.extractor import Extractor
 
-_KEPT_READY = 8
+Made = TypeVar("Made")
+
+
+class _Recent(Generic[Made]):
+    """Keeps what was used last, up to a total weight. The very last is kept whatever it weighs."""
+
+    def __init__(self, most: int, weigh: Callable[[Made], int] = lambda made: 1) -> None:
+        self._most, self._weigh = most, weigh
+        self._kept: OrderedDict[Hashable, tuple[Made, int]] = OrderedDict()
+
+    def get(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        kept = self._kept.pop(key, None)
+        if kept is None:
+            made = make()
+            kept = (made, self._weigh(made))
+            while self._kept and sum(weight for _, weight in (kept, *self._kept.values())) > self._most:
+                self._kept.popitem(last=False)
+        self._kept[key] = kept
+        return kept[0]
+
+
+def _bytes_of(extractor: "Extractor") -> int:
+    """Roughly: the tensors as saved and as loaded, and the samples' words."""
+    template = extractor.template
+    words = sum(len(page.words) for sample in template.samples for page in sample.document.pages)
+    return 3 * sum(tensor.nbytes for tensor in template.tensors.values()) + 1000 * words + 2_000_000
+
+
+# For the whole process, since a shelf is made anew when a template changes and is sent with each task to an executor.
+_extractors: _Recent["Extractor"] = _Recent(300_000_000, _bytes_of)
+_routers: _Recent[Router] = _Recent(2)
+_cards: _Recent[Card] = _Recent(1024)
+
+
+def templates_in(folder: Path) -> dict[str, Path]:
+    """A folder's templates, each named after its file."""
+    try:
+        paths = sorted(path for path in folder.iterdir() if path.suffix.lower() == TEMPLATE_SUFFIX)
+    except OSError as error:
+        raise StudioError(f"{folder} cannot be opened: {error.strerror}.") from error
+    if not (templates := {path.stem: path for path in paths if not path.name.startswith(".")}):
+        raise StudioError(f"There is no {TEMPLATE_SUFFIX} file in {folder}.")
+    return templates
 
 
 class Shelf:
-    """Templates by name, each a file or already loaded."""
+    """Templates by name, each a file or already loaded. `rules` and `strictness` take the place of their own."""
 
-    def __init__(self, templates: Mapping[str, Path | Template]) -> None:
-        self.templates = dict(templates)
-        self._ready: OrderedDict[str, Extractor] = OrderedDict()
+    def __init__(
+        self,
+        templates: Mapping[str, Path | Template],
+        rules: Mapping[str, Rules] | None = None,
+        strictness: Strictness | None = None,
+    ) -> None:
+        self.templates = {name: held.absolute() if isinstance(held, Path) else held for name, held in templates.items()}
+        self._rules, self._strictness = dict(rules or {}), strictness
+        self._tokens: dict[str, Stamp | str] = {
+            name: stamp_of(held) if isinstance(held, Path) else uuid.uuid4().hex
+            for name, held in self.templates.items()
+        }
 
     def template(self, name: str) -> Template:
         held = self.templates[name]
-        return load_template(held) if isinstance(held, Path) else held
+        template = load_template(held) if isinstance(held, Path) else held
+        return replace(template, rules=self._in_force(name, template.rules))
 
-    @cached_property
+    def card(self, name: str) -> Card:
+        token = self._tokens[name]
+        if isinstance(token, Stamp):
+            card = card_of_file(token)
+        else:
+            card = _cards.get(token, lambda: card_of(self.template(name)))
+        return replace(card, rules=self._in_force(name, card.rules))
+
+    def cards(self) -> tuple[dict[str, Card], dict[str, StudioError]]:
+        """Those of the templates that can be opened, and what is wrong with the others."""
+        cards, faults = {}, {}
+        for name in self.templates:
+            try:
+                cards[name] = self.card(name)
+            except StudioError as error:
+                faults[name] = error
+        return cards, faults
+
+    def engines(self) -> list[OcrEngine]:
+        """The one that most templates use comes first."""
+        counts = Counter(card.ocr for card in self.cards()[0].values())
+        return [engine for engine, _ in counts.most_common()] or [DEFAULT_OCR]
+
+    @property
     def router(self) -> Router:
-        return Router({name: looks_of_samples(self.template(name).samples) for name in self.templates})
+        """Over the templates that can be opened."""
+        return _routers.get(
+            tuple(self._tokens.items()), lambda: Router({name: card.looks for name, card in self.cards()[0].items()})
+        )
 
     def extractor(self, name: str, progress: Progress = silent) -> "Extractor":
         from core.extraction.extractor import Extractor
 
-        if name not in self._ready:
-            self._ready[name] = Extractor(self.template(name), progress)
-            if len(self._ready) > _KEPT_READY:
-                self._ready.popitem(last=False)
-        self._ready.move_to_end(name)
-        return self._ready[name]
+        key = (self._tokens[name], self._rules.get(name), self._strictness)
+        return _extractors.get(key, lambda: Extractor(self.template(name), progress))
+
+    def _in_force(self, name: str, own: Rules) -> Rules:
+        rules = self._rules.get(name, own)
+        return replace(rules, strictness=self._strictness or rules.strictness)

@@ -1,12 +1,27 @@
-"""Where the documents of one file begin."""
+"""Where the documents of one file begin. In doubt the pages stay together, and the clerk is told."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import combinations, pairwise, takewhile
+from operator import itemgetter
+from typing import Literal, NamedTuple, get_args
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
 
 from core.document import Document
-from core.routing.look import look_of
-from core.routing.router import alike
+from core.routing.index import SheetIndex
+from core.routing.likeness import ALIKE, ONE_SENDER, RELATED, same_layout, same_sender
+from core.routing.look import FIRST_PAGES, Sheet
+from core.routing.survey import TOP_LINES, Captioned, Survey, survey_pages
+
+Verdict = Literal["goes on", "may begin", "begins"]
+_VERDICTS = get_args(Verdict)
+_HEAD_LINES = 25
+_LINES_APART = 4  # how far a caption may move between two documents of one layout
+_CAPTION = 30  # letters; more make a sentence
+_LAST_PAGES = 6  # in which a document's totals are looked for, since terms may follow them
+_MOST_NAMED = 5
 
 
 class Part(NamedTuple):
@@ -15,12 +30,158 @@ class Part(NamedTuple):
 
 
 def split(document: Document) -> list[Part]:
-    count = len(document.pages)
-    first = look_of(document, [0])
-    return parts_at([page for page in range(1, count) if alike(first, look_of(document, [page])) > 0.75], count)
+    return split_pages(survey_pages(document)) if len(document.pages) > 1 else parts_at((), 1)
+
+
+def split_pages(pages: Sequence[Survey], taught: Callable[[Sheet], bool] = lambda sheet: False) -> list[Part]:
+    """`taught` says whether a page looks like the first of some template's samples."""
+    cuts, doubts = [0], []
+    openings: SheetIndex[None] = SheetIndex()  # a first page of this file is as good as a sample
+
+    def known(sheet: Sheet) -> bool:
+        return taught(sheet) or any(same_layout(other, sheet) >= ALIKE for _, other in openings.nearest(sheet, 4))
+
+    so_far: list[int] = []  # the printed pages of the document under way
+    for at, page in enumerate(pages):
+        if not page.sheet.words:
+            continue
+        verdict: Verdict = "goes on"
+        if so_far:
+            # The pages that may be a first page: the one after any cover sheets, and those in doubt.
+            covers = sum(1 for _ in takewhile(lambda n: _is_a_cover(pages[n]), so_far[: FIRST_PAGES - 1]))
+            firsts = so_far[: covers + 1] + [n for n in doubts[-FIRST_PAGES:] if n > so_far[0]]
+            likeness, like = max(((same_layout(pages[n].sheet, page.sheet), n) for n in firsts), key=itemgetter(0))
+            if likeness >= RELATED:
+                verdict = _after_its_like(pages[like], page, likeness)
+            if likeness < ALIKE and verdict != "begins":
+                verdict = max(verdict, _after_another([pages[n] for n in so_far], page, known), key=_VERDICTS.index)
+        if verdict == "may begin":
+            doubts.append(at)
+        elif verdict == "begins":
+            if (
+                like in doubts
+                and likeness >= ALIKE
+                and _is_settled([pages[n] for n in so_far if n < like], pages[like])
+            ):
+                cuts.append(like)  # so that was a first page too
+            openings.add(None, pages[so_far[0]].sheet)
+            cuts.append(at)
+            so_far = []
+        so_far.append(at)
+    doubted = set(doubts)
+    return [
+        part._replace(doubt=_doubt([page for page in part.pages[1:] if page in doubted]))
+        for part in parts_at(cuts, len(pages))
+    ]
 
 
 def parts_at(cuts: Sequence[int], count: int) -> list[Part]:
     """`cuts` are the pages, counted from 0, on which a new document begins."""
     edges = sorted({0, count, *(cut for cut in cuts if 0 < cut < count)})
     return [Part(tuple(range(start, stop))) for start, stop in pairwise(edges)]
+
+
+def _after_its_like(first: Survey, page: Survey, likeness: float) -> Verdict:
+    """For a page laid out like the first: a repeated header keeps its figures, and a new document changes them."""
+    pairs = _pairs(first, page)
+    changed = [
+        (old, new)
+        for old, new in pairs
+        # One may hold the other where a neighbour runs into it.
+        if not (first.prints(new.text) or page.prints(old.text) or old.text in new.text or new.text in old.text)
+    ]
+    in_head = [
+        (old, new)
+        for old, new in changed
+        if new.kind != "amount" and new.line < _HEAD_LINES and abs(old.line - new.line) <= _LINES_APART
+    ]
+    scanned = first.scanned or page.scanned
+    plain = [new for old, new in in_head if not scanned or Levenshtein.distance(old.text, new.text) > 1]
+    if page.number not in (None, 1):
+        # A print run may number the pages of all its documents together.
+        renumbered = any(new.kind == "code" and new.line < TOP_LINES for new in plain)
+        return "may begin" if renumbered and likeness >= ALIKE else "goes on"
+    if page.number == 1:
+        return "begins" if likeness >= ALIKE or in_head else "goes on"
+    totals = {new.caption for _, new in pairs if new.kind == "amount"}
+    own_totals = len(totals) > 1 and any(new.kind == "amount" for _, new in changed)
+    own_date = bool(page.dates and first.dates) and page.dates.isdisjoint(first.dates)
+    if own_totals and (in_head or own_date):
+        return "begins"
+    if likeness < ALIKE:
+        return "may begin" if any(new.kind == "code" for new in plain) else "goes on"
+    is_a_copy = bool(page.amounts) and _mostly_equal(page.amounts, first.amounts) and page.dates == first.dates
+    if plain or is_a_copy or len({new.text for _, new in in_head}) > 1:
+        return "begins"
+    return "may begin" if in_head or own_totals or (_is_a_bill(page) and _is_settled([first], page)) else "goes on"
+
+
+def _after_another(earlier: Sequence[Survey], page: Survey, known: Callable[[Sheet], bool]) -> Verdict:
+    """For a page of another layout: more rows, terms or a form go on, and another sender's bill does not."""
+    first, last = earlier[0], earlier[-1]
+    if page.number not in (None, 1) or (all(map(_is_a_cover, earlier)) and not known(first.sheet)):
+        return "goes on"
+    if known(page.sheet):
+        return "begins"
+    belongs = same_sender(first.sheet, page.sheet) >= ONE_SENDER or _cites(page, first)
+    if not _is_a_bill(page) or (belongs and page.number is None and page.dates & first.dates):
+        return "goes on"
+    if page.number == 1 or (last.count and last.number == last.count):
+        return "begins" if len(page.amounts) > 1 and not belongs else "may begin"
+    return "may begin" if _is_settled(earlier, page) else "goes on"
+
+
+def _is_a_cover(page: Survey) -> bool:
+    return len(page.amounts) < 2
+
+
+def _is_a_bill(page: Survey) -> bool:
+    """Whether it could be the first page of a bill."""
+    named = {figure.kind for figure in page.captioned if figure.line < _HEAD_LINES}
+    opens = page.has_head or page.number == 1
+    return opens and bool(page.dates) and (len(page.amounts) > 1 or named >= {"code", "date"})
+
+
+def _is_settled(earlier: Sequence[Survey], page: Survey) -> bool:
+    """Whether the earlier pages reached their totals, and did not just carry a sum over to this page."""
+    for own in earlier[-_LAST_PAGES:]:
+        if any(f.kind == "amount" and len(f.caption) < _CAPTION and not page.prints(f.text) for f in own.captioned):
+            return True
+        cents = {int(digits) for text in own.amounts if (digits := "".join(filter(str.isdecimal, text))[:18])} - {0}
+        if len(cents) < 60 and any(net + tax == max(cents) for net, tax in combinations(cents, 2)):
+            return True
+    return False
+
+
+def _cites(page: Survey, first: Survey) -> bool:
+    """Whether it repeats a number from the first page's head, as an enclosure does."""
+    return any(
+        f.kind == "code" and len(f.text) > 5 and f.line < _HEAD_LINES and page.prints(f.text) for f in first.captioned
+    )
+
+
+def _pairs(first: Survey, page: Survey) -> list[tuple[Captioned, Captioned]]:
+    """The figures of one kind that have the same caption, once, on both pages."""
+
+    def single(survey: Survey) -> list[Captioned]:
+        counts = Counter(figure[:2] for figure in survey.captioned)
+        return [figure for figure in survey.captioned if counts[figure[:2]] == 1]
+
+    olds = single(first)
+    return [
+        (old, new)
+        for new in single(page)
+        for old in olds
+        if old.kind == new.kind and fuzz.ratio(old.caption, new.caption, score_cutoff=85)
+    ]
+
+
+def _mostly_equal(one: frozenset[str], other: frozenset[str]) -> bool:
+    return len(one & other) >= 0.8 * len(one | other)
+
+
+def _doubt(pages: Sequence[int]) -> str | None:
+    if not pages:
+        return None
+    named = ", ".join(str(page + 1) for page in pages[:_MOST_NAMED]) + (" and more" if pages[_MOST_NAMED:] else "")
+    return f"Another document may begin on page {named}."
