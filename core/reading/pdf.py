@@ -22,7 +22,7 @@ logging.getLogger("pypdfium2").setLevel(logging.ERROR)
 Window = tuple[slice, slice]  # rows and columns of a picture
 
 # PDFium is not thread-safe, even across documents.
-_LOCK = threading.RLock()
+LOCK = threading.RLock()
 _OCR_PIXELS, _MOST_OCR_PIXELS = 7_000_000, 40_000_000  # the first is about 270 dpi on A4
 _LARGE_SHEET_SCALE = 200 / 72
 _DAMAGED = "The PDF is damaged or incomplete. Download it again, or ask the sender for a new copy."
@@ -34,7 +34,7 @@ _REFUSALS = {
 
 class PdfFile:
     def __init__(self, path: Path) -> None:
-        with _LOCK:
+        with LOCK:
             # Opened by the raw call, since the helper blames a file with no pages for the previous file's error.
             handle = raw.FPDF_LoadDocument(bytes(path) + b"\0", None)
             if not handle:
@@ -43,7 +43,7 @@ class PdfFile:
             self._document.init_forms()
 
     def close(self) -> None:
-        with _LOCK:
+        with LOCK:
             self._document.close()
 
     def page_sizes(self) -> list[tuple[float, float]]:
@@ -71,7 +71,7 @@ class PdfFile:
 
     @contextmanager
     def _using_pdfium(self) -> Iterator[None]:
-        with _LOCK:
+        with LOCK:
             try:
                 yield
             except pdfium.PdfiumError as error:
