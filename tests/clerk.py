@@ -98,8 +98,14 @@ class Clerk:
         action = next(action for action in menu.actions() if action.text() == text)
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
 
-    def keys(self, sequence):
-        QTest.keySequence(QApplication.focusWidget() or self.window, sequence)
+    def keys(self, *sequences):
+        for sequence in sequences:
+            QTest.keySequence(QApplication.focusWidget() or self.window, sequence)
+
+    def write(self, text):
+        """Each key goes wherever the focus then is."""
+        for character in text:
+            QTest.keyClicks(QApplication.focusWidget(), character)
 
     def type(self, text, into=None):
         box = into or QApplication.focusWidget()

@@ -35,6 +35,11 @@ class Entry:
     def name(self) -> str:
         return PurePath(self.source).name
 
+    @property
+    def decision(self) -> State | None:
+        """What the clerk has decided, if anything."""
+        return "rejected" if self.rejected else "approved" if self.approved else None
+
     def values_of(self, field_id: str) -> tuple[Value, ...]:
         return self.corrections.get(field_id, self._extracted_of(field_id))
 
@@ -56,7 +61,10 @@ class Entry:
     def approving(self, fields: Iterable[Field]) -> Corrections:
         """Pins every value, and the emptiness of `fields`, so that no re-extraction changes what was vouched for."""
         ids = dict.fromkeys((*(field.id for field in fields), *self._field_ids()))
-        return {one: tuple(replace(value, flags=()) for value in self.values_of(one)) for one in ids}
+        pinned: dict[str, list[Value]] = {one: [] for one in ids}
+        for value in self.values():
+            pinned[value.key].append(_settled(value))
+        return {one: tuple(values) for one, values in pinned.items()}
 
     def verdict(self) -> State:
         """The state that an extracted document's values call for. An approval stands while none is in doubt."""
@@ -66,7 +74,7 @@ class Entry:
             return "review"
         if self.approved:
             return "approved"
-        return "review" if self.message or any(value.flags for value in self.extracted) else "ok"
+        return "review" if self.message else "ok"
 
     def following(self, before: Lesson, after: Lesson, styles: Mapping[str, Style]) -> Corrections:
         """The corrections as the changed fields read them. None can follow a field into or out of the table."""
@@ -87,7 +95,7 @@ class Entry:
         if self.state == "rejected":
             return Result(self.source, "failed", "This document was rejected.", pages=self.pages)
         values = tuple(
-            replace(value, key=field.key.name)
+            replace(value, key=field.key.name, alternatives=())
             for field in fields
             for value in self.values_of(field.id)
             if value.text is not None or value.flags
@@ -121,10 +129,18 @@ def typed(field: Field, text: str, style: Style, old: Value | None = None) -> Va
     value = read_as(field, text.strip(), style)
     if value.value is None:
         raise StudioError(f"“{value.text}” was not saved as {field.key.name}. {value.flags[0]}.")
-    return replace(value, currency=value.currency or (old.currency if old else None))
+    return replace(value, currency=value.currency or (old.currency if old else None), typed=True)
+
+
+def _settled(value: Value) -> Value:
+    """Only a typed value keeps its candidates, which say where on the page it belongs."""
+    if not value.flags and not value.alternatives:
+        return value
+    return replace(value, flags=(), alternatives=value.alternatives if value.typed else ())
 
 
 def _reread(value: Value, field: Field, style: Style) -> Value:
     if value.text is None:
         return value
-    return replace(read_as(field, value.text, style), row=value.row, page=value.page, boxes=value.boxes)
+    reread = read_as(field, value.text, style)
+    return replace(reread, row=value.row, page=value.page, boxes=value.boxes, typed=value.typed)

@@ -76,8 +76,8 @@ def _joined(upper: Value, lower: Value, column: Field) -> Value:
     text = f"{upper.text} {lower.text}"
     # A value points at one page. Text that its boxes do not hold in full counts as typed.
     on_page = upper.page == lower.page and bool(upper.boxes and lower.boxes)
-    joined = replace(upper, text=text, page=upper.page if on_page else None)
-    joined = replace(joined, boxes=upper.boxes + lower.boxes if on_page else ())
+    joined = replace(upper, text=text, page=upper.page if on_page else None, alternatives=())
+    joined = replace(joined, boxes=upper.boxes + lower.boxes if on_page else (), typed=not on_page, accepted=False)
     if column.key.kind == "text":
         return replace(joined, value=text, flags=tuple(dict.fromkeys(upper.flags + lower.flags)))
     return replace(joined, value=None, flags=("Both merged rows had a value here. Type or mark the right one",))

@@ -74,9 +74,8 @@ def test_a_table_of_thousands_fetches_only_the_rows_in_view(clerk, tmp_path):
     assert documents.rowCount() == 5000
     assert 0 < documents.entry.cache_info().misses < 50
     clerk.view.extract.view.selectAll()
-    clerk.press("Remove…")
-    clerk.press("Remove", clerk.window.findChild(QMessageBox))
-    assert documents.rowCount() == 0
+    clerk.press("Remove")
+    clerk.wait(lambda: documents.rowCount() == 0)
 
 
 def test_a_second_copy_is_told_calmly(qapp):

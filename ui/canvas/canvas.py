@@ -61,6 +61,10 @@ class Canvas(PageView):
         self._word_anchor: Box | None = None
         self._word: Box | None = None
 
+    @property
+    def is_drawing(self) -> bool:
+        return self._draft is not None
+
     def present(self, path: Path, reading: Reading, number: int, marks: Sequence[Mark], selected: Hashable) -> None:
         if (path, number) != (self.path, self.number):
             self._drag = self._draft = self._word = None
@@ -170,7 +174,9 @@ class Canvas(PageView):
         for mark, boxes in self.marks.items():
             colour, selected = painting.colour_of(mark), mark.id == self._selected
             for box in boxes:
-                painting.draw_highlight(painter, self.to_view(box), colour, selected, dashed=mark.style == "proposed")
+                painting.draw_highlight(
+                    painter, self.to_view(box), colour, selected, mark.style in ("proposed", "typed")
+                )
             if selected:
                 painting.draw_handles(painter, self.to_view(Box.around(boxes)), colour)
         if self._tags is None or self._tags[0] != self.scale:

@@ -18,7 +18,7 @@ class Mark:
     boxes: tuple[Box, ...]  # as displayed, like a Label's; the canvas makes them upright
     number: int  # of its field, which also picks the colour
     caption: str = ""
-    style: Literal["firm", "proposed", "flagged"] = "firm"
+    style: Literal["firm", "proposed", "flagged", "typed"] = "firm"
 
 
 class Grip(NamedTuple):

@@ -84,7 +84,7 @@ def place_tags(
     for mark, rect in marks:
         if not mark.caption:
             continue
-        sign = {"firm": "", "proposed": " ?", "flagged": " !"}[mark.style]
+        sign = {"proposed": " ?", "flagged": " !"}.get(mark.style, "")
         texts = (f"{mark.number}  {mark.caption}{sign}", f"{mark.number}{sign}")
         choices = [(text, spot) for text in texts for spot in _spots(rect, tag_size(font, text))]
         free = (

@@ -26,12 +26,13 @@ class _Thumbnail(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         strip, cell = self._strip, QRectF(option.rect)
-        page, current = strip.pages[index.row()], index.row() == strip.currentIndex().row()
+        number, current = strip.numbers[index.row()], index.row() == strip.currentIndex().row()
+        page = strip.pages[number]
         rect = QRectF(cell.topLeft(), QSizeF(*page.upright_size).scaled(_PICTURE, Qt.AspectRatioMode.KeepAspectRatio))
         rect.moveCenter(cell.adjusted(0, 10, 0, -22).center())
         long_side = max(rect.width(), rect.height()) * strip.devicePixelRatioF() * 2
         painter.setRenderHints(HINTS)
-        draw_page(painter, page, self._images.get(strip.path, index.row(), "thumbnail", long_side), rect)
+        draw_page(painter, page, self._images.get(strip.path, number, "thumbnail", long_side), rect)
         painter.setPen(QPen(QColor(colours().accent if current else colours().strong_border), 2.5 if current else 1))
         painter.drawRect(rect)
         painter.setPen(QColor(colours().text if current else colours().muted))
@@ -50,22 +51,23 @@ class Thumbnails(QListView):
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.path = Path()
         self.pages: Sequence[Page] = ()
-        self._numbers = QStringListModel(self)
+        self.numbers: Sequence[int] = ()  # of the pages that are shown
+        self._captions = QStringListModel(self)
         self._presenting = False
-        self.setModel(self._numbers)
+        self.setModel(self._captions)
         self.setItemDelegate(_Thumbnail(self, images))
         self.selectionModel().currentChanged.connect(self._moved)
         images.arrived.connect(self.viewport().update)
 
-    def present(self, path: Path, pages: Sequence[Page], current: int) -> None:
+    def present(self, path: Path, pages: Sequence[Page], numbers: Sequence[int], current: int) -> None:
         self._presenting = True
-        if path != self.path or len(pages) != len(self.pages):
-            self._numbers.setStringList([str(number + 1) for number in range(len(pages))])
-        self.path, self.pages = path, pages
-        self.setCurrentIndex(self._numbers.index(current))
-        self.setVisible(len(pages) > 1)
+        if path != self.path or numbers != self.numbers:
+            self._captions.setStringList([str(number + 1) for number in numbers])
+        self.path, self.pages, self.numbers = path, pages, numbers
+        self.setCurrentIndex(self._captions.index(numbers.index(current)))
+        self.setVisible(len(numbers) > 1)
         self._presenting = False
 
     def _moved(self, index: Index) -> None:
         if index.isValid() and not self._presenting:
-            self.turned.emit(index.row())
+            self.turned.emit(self.numbers[index.row()])

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from core.document import Box
 from core.errors import StudioError
 from ui.canvas.canvas import Canvas
+from ui.canvas.crop import SHARP
 from ui.canvas.geometry import Mark
 from ui.canvas.thumbnails import Thumbnails
 from ui.state.readings import Reading
@@ -24,7 +25,9 @@ class Viewer(QWidget):
         super().__init__()
         self._studio = studio
         self._shown: tuple[Path, Reading, Sequence[Mark], Hashable] | None = None
+        self._numbers: Sequence[int] = ()
         self._number = 0
+        self._revealed: Hashable = None
         self.canvas = canvas = Canvas(studio.images)
         self.thumbnails = Thumbnails(studio.images)
         self.retry_button = button(self.tr("Try again"), studio.readings.retry)
@@ -49,8 +52,8 @@ class Viewer(QWidget):
         self.thumbnails.turned.connect(self.turn_to)
         canvas.missed.connect(lambda: studio.say(self.tr("There are no words there. Draw the box round printed text.")))
         shortcut(self, "Ctrl+=", self._zoom_in)
-        shortcut(self, "Ctrl+PgDown", lambda: self.turn_to(self._number + 1))
-        shortcut(self, "Ctrl+PgUp", lambda: self.turn_to(self._number - 1))
+        shortcut(self, "Ctrl+PgDown", lambda: self._leaf(1))
+        shortcut(self, "Ctrl+PgUp", lambda: self._leaf(-1))
 
     def present_wait(self, name: str, error: StudioError | None) -> None:
         self._shown = None
@@ -61,28 +64,37 @@ class Viewer(QWidget):
         self.retry_button.setVisible(error is not None)
         self._pages.setCurrentIndex(0)
 
-    def present(self, file: str, reading: Reading, marks: Sequence[Mark], selected: Hashable) -> None:
-        """A newly selected mark is brought into view."""
-        path = self._studio.workspace.files.path(file)
-        same_file = self._shown is not None and self._shown[0] == path
-        moved = not same_file or self._shown is None or self._shown[3] != selected
-        self._shown = (path, reading, marks, selected)
+    def present(
+        self, file: str, reading: Reading, marks: Sequence[Mark], selected: Hashable, pages: Sequence[int] | None = None
+    ) -> None:
+        """`pages` are the only ones to show. A mark that is newly selected, or has moved, is brought into view."""
+        path, numbers = self._studio.workspace.files.path(file), pages or range(len(reading.document.pages))
+        same = self._shown is not None and (self._shown[0], self._numbers) == (path, numbers)
+        self._shown, self._numbers = (path, reading, marks, selected), numbers
         self._pages.setCurrentIndex(1)
-        target = next((mark for mark in marks if mark.id == selected), None) if moved else None
-        self.turn_to(target.page if target else self._number if same_file else 0)
+        target = next((mark for mark in marks if mark.id == selected), None)
+        before, self._revealed = self._revealed, target and (selected, target.page, target.boxes)
+        if same and before == self._revealed:
+            target = None
+        self.turn_to(target.page if target else self._number if same else numbers[0])
         if target in self.canvas.marks:
             self.canvas.reveal(Box.around(self.canvas.marks[target]))
 
     def turn_to(self, number: int) -> None:
         if self._shown:
             path, reading, marks, selected = self._shown
-            self._number = min(max(number, 0), len(reading.document.pages) - 1)
-            self.thumbnails.present(path, reading.document.pages, self._number)
+            self._number = min(self._numbers, key=lambda shown: abs(shown - number))
+            self.thumbnails.present(path, reading.document.pages, self._numbers, self._number)
             self.canvas.present(path, reading, self._number, marks, selected)
 
-    def prefetch(self, file: str, reading: Reading) -> None:
-        page = reading.document.pages[0]
-        self._studio.images.get(self._studio.workspace.files.path(file), 0, "page", self.canvas.long_side(page))
+    def prefetch(self, file: str, reading: Reading, number: int) -> None:
+        path, images = self._studio.workspace.files.path(file), self._studio.images
+        images.get(path, number, "page", self.canvas.long_side(reading.document.pages[number]))
+        images.get(path, number, "crop", SHARP * self.devicePixelRatioF())
+
+    def _leaf(self, step: int) -> None:
+        if self._shown and 0 <= (position := self._numbers.index(self._number) + step) < len(self._numbers):
+            self.turn_to(self._numbers[position])
 
     def _zoom_in(self) -> None:
         self.canvas.set_zoom(self.canvas.zoom * _ZOOM_STEP)

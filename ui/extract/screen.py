@@ -1,16 +1,20 @@
 """Extract: add files, and see what became of each."""
 
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QButtonGroup, QPushButton, QTableView
+from PySide6.QtCore import QModelIndex, QPoint
+from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPushButton
 
 from core.workspace.entries import REVIEWABLE, State
-from ui.extract.table_model import DocumentTable, note_on
+from ui.extract.table_model import note_on
+from ui.extract.table_view import DocumentView
+from ui.review.decisions import Decisions
+from ui.review.queue import VIEWABLE, following
 from ui.state.project import Project, Step
 from ui.widgets import wording
-from ui.widgets.basics import button, column, frame, label, named, row, set_look, shortcut
-from ui.widgets.dialogs import choose_documents, choose_folder, confirm
+from ui.widgets.basics import button, column, frame, icon_button, label, named, row, set_look, shortcut
+from ui.widgets.dialogs import choose_documents, choose_folder
 from ui.widgets.empty import EmptyState
 from ui.widgets.screen import Screen
 
@@ -18,12 +22,21 @@ from ui.widgets.screen import Screen
 class ExtractScreen(Screen):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._only: State | None = None
-        self.documents = DocumentTable(project)
+        self.view = DocumentView(project)
+        self.documents, self._decisions = self.view.documents, Decisions(self, project)
         self._build()
         self.view.activated.connect(self._open)
         self.view.selectionModel().selectionChanged.connect(self._show_selection)
+        self.view.relisted.connect(self._show_selection)
+        self.view.customContextMenuRequested.connect(lambda at: self._offer(self.view.viewport().mapToGlobal(at)))
+        self.search.textChanged.connect(lambda words: self.view.ask(replace(self.view.query, words=words)))
+        self.search.returnPressed.connect(self._go_to_first)
         project.documents_changed.connect(self.refresh)
+        shortcut(self, "Ctrl+F", self._start_search)
+        shortcut(self.search, "Esc", self.search.clear, only_with_focus=True)
+        shortcut(self.search, "Down", self._go_to_first, only_with_focus=True)
+        shortcut(self, "Ctrl+R", self.view.sort_by_current)
+        shortcut(self, "F8", lambda: self._decisions.reject(self.view.selected_ids()))
         shortcut(self, "Ctrl+O", self._choose_files)
         shortcut(self.view, "Del", self.remove_button.click, only_with_focus=True)
 
@@ -41,29 +54,27 @@ class ExtractScreen(Screen):
             self.filters[state].setCheckable(True)
             group.addButton(self.filters[state])
         self.filters[None].setChecked(True)
+        self.search = named(QLineEdit(placeholderText=self.tr("Search names and values")), self.tr("Search"))
+        self.search.setClearButtonEnabled(True)
+        self.search.setMaximumWidth(340)
+        self._found = label(look="muted")
         add_files = button(self.tr("Add files"), self._choose_files, icon_name="plus")
         add_folder = button(self.tr("Add a folder"), self._choose_folder, icon_name="folder")
-        top = frame("top", row(*self.filters.values(), None, add_files, 4, add_folder, margins=(12, 8, 14, 8), gap=4))
-
-        self.view = named(QTableView(showGrid=False), self.tr("Documents"))
-        self.view.setAlternatingRowColors(True)
-        self.view.setModel(self.documents)
-        self.view.setTabKeyNavigation(False)
-        self.view.setWordWrap(False)
-        self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.view.verticalHeader().hide()
-        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
-        self.view.horizontalHeader().setHighlightSections(False)
-        self.view.horizontalHeader().setStretchLastSection(True)
+        finding = row(self.search, self._found, None, add_files, add_folder)
+        finding.setStretch(0, 3)
+        top = frame("top", column(finding, row(*self.filters.values(), None, gap=2), margins=(12, 8, 14, 6), gap=6))
 
         self.note = label(look="muted", wrap=True)
-        self.remove_button = button(self.tr("Remove…"), self._remove)
+        self.remove_button = button(self.tr("Remove"), self._remove)
         again = partial(self.project.extract_again, ("ok", "review", "failed"))
         self.again_button = button(self.tr("Extract again"), again)
         self.again_button.setToolTip(self.tr("Reads all but the approved documents again. Your corrections are kept."))
         self._next = button(self.tr("Review"), self._go_on, "primary")
-        actions = row(self.note, self.remove_button, self.again_button, self._next, margins=(14, 10, 14, 10))
+        self.approve_button = button("", self._decisions.bulk.approve_unflagged)
+        self.approve_button.setToolTip(self.tr("Approves every document that is Ready, whatever the list shows."))
+        self.more_button = icon_button("more", self.tr("More for the selected documents"), self._offer, "F9")
+        buttons = (self.more_button, self.remove_button, self.again_button, self.approve_button, self._next)
+        actions = row(self.note, *buttons, margins=(14, 10, 14, 10))
         actions.setStretch(0, 1)
         self.addWidget(frame("", column(top, self.view, frame("bottom", actions), gap=0)))
 
@@ -73,14 +84,14 @@ class ExtractScreen(Screen):
     def redraw(self) -> None:
         counts = self.project.counts
         self.setCurrentIndex(1 if self.project.states else 0)
-        if self.documents.follow(self._only):
-            for section, width in enumerate(self.documents.widths()):
-                self.view.setColumnWidth(section, width)
+        self.view.follow()
         for state, tab in self.filters.items():
             count = counts[state] if state else counts.total()
-            tab.setText(f"{wording.states()[state] if state else self.tr('All')}  {count}")
-            tab.setVisible(bool(count) or state == self._only)
+            tab.setText(f"{wording.states()[state] if state else self.tr('All')}  {count:,}")
+            tab.setVisible(bool(count) or state == self.view.query.state)
         self.again_button.setEnabled(self.project.model is not None)
+        self.approve_button.setText(self.tr("Approve {0:,} unflagged").format(counts["ok"]))
+        self.approve_button.setVisible(bool(counts["ok"]))
         self._next.setText(self.tr("Review") if counts["review"] else self.tr("Export"))
         self._next.setEnabled(any(counts[state] for state in REVIEWABLE))
         self._show_selection()
@@ -90,6 +101,9 @@ class ExtractScreen(Screen):
         entry = self.documents.entry(self.documents.ids[selection.first().top()]) if selection.count() else None
         note = entry and note_on(entry, self.project.extracting.fields)
         self.remove_button.setEnabled(entry is not None)
+        self.more_button.setEnabled(entry is not None)
+        found = self.tr("Found: {0:,}").format(len(self.documents.ids)) if self.documents.ids else self.tr("No match")
+        self._found.setText(found if self.view.query.words.strip() else "")
         set_look(self.note, "warning" if note else "muted")
         if note:
             self.note.setText("\n".join(note.splitlines()[:4]))
@@ -99,28 +113,34 @@ class ExtractScreen(Screen):
             self.note.setText(self.tr("Double-click a document to open it."))
 
     def _filter(self, state: State | None) -> None:
-        self._only = state
-        self.redraw()
+        self.view.ask(replace(self.view.query, state=state))
+
+    def _start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _go_to_first(self) -> None:
+        self.view.setFocus()
+        self.view.setCurrentIndex(self.documents.index(0, 0))
+
+    def _offer(self, where: QPoint | None = None) -> None:
+        if ids := self.view.selected_ids():
+            self._decisions.offer(ids, where or self.more_button.mapToGlobal(QPoint()))
 
     def _open(self, index: QModelIndex) -> None:
-        if self.project.states.get(document_id := self.documents.ids[index.row()]) in REVIEWABLE:
+        if self.project.states.get(document_id := self.documents.ids[index.row()]) in VIEWABLE:
             self.project.document_wanted.emit(document_id)
 
     def _go_on(self) -> None:
-        if first := next((one for one, state in self.project.states.items() if state == "review"), None):
+        if first := following(self.project.states, None, "review"):
             self.project.document_wanted.emit(first)
         else:
             self.project.step_wanted.emit(Step.EXPORT)
 
     def _remove(self) -> None:
-        selection = self.view.selectionModel().selection()
-        spans = map(selection.at, range(selection.count()))
-        ids = {one for span in spans for one in self.documents.ids[span.top() : span.bottom() + 1]}
-        question = self.tr(
-            "Remove the selected documents ({0}) with their results and corrections? This cannot be undone. "
-            "The original files stay where they are."
-        )
-        confirm(self, question.format(len(ids)), self.tr("Remove"), partial(self.project.remove_documents, ids))
+        ids = self.view.selected_ids()
+        self.project.remove_documents(ids)
+        self.studio.say(self.tr("Documents removed: {0:,}. Ctrl+Z brings them back.").format(len(ids)))
 
     def _choose_files(self) -> None:
         choose_documents(self, self.tr("Choose files to extract"), self.take_files)

@@ -1,14 +1,16 @@
 """The documents as a table. Only ids are held; a row is fetched when it comes into view."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
-from core.workspace.entries import Entry, State
+from core.schema import Kind
+from core.workspace.entries import Entry
 from core.workspace.items import rows_of
 from core.workspace.lesson import Field
+from core.workspace.listing import Order
 from ui.state.project import Project
 from ui.theme import colours, icon
 from ui.widgets import wording
@@ -16,14 +18,29 @@ from ui.widgets.basics import tooltip
 from ui.widgets.item_table import ROOT, Index, Role, alignment
 
 STATUS, FILE, NOTE, FIRST_FIELD = range(4)
+# Plain numbers, since data() is called thousands of times for one repaint.
+_TEXT, _TIP, _ICON, _COLOUR, _ALIGNMENT = (
+    int(role)
+    for role in (Role.DisplayRole, Role.ToolTipRole, Role.DecorationRole, Role.ForegroundRole, Role.TextAlignmentRole)
+)
+
+
+class Column(NamedTuple):
+    title: str
+    order: Order
+    width: int
+    kind: Kind = "text"
 
 
 def note_on(entry: Entry, fields: tuple[Field, ...]) -> str:
     """Why the document failed or needs a look."""
-    if entry.state in ("waiting", "approved"):
+    if entry.state in ("waiting", "approved", "rejected"):
         return ""
-    flags = [f"{field.key.name}: {flag}" for field in fields for one in entry.values_of(field.id) for flag in one.flags]
-    return "\n".join(dict.fromkeys(filter(None, (entry.message, *flags))))
+    names, named = {field.id: field.key.name for field in fields}, dict[str, dict[str, None]]()
+    for value in entry.values():
+        for flag in value.flags if value.key in names else ():
+            named.setdefault(flag, {})[names[value.key]] = None
+    return "\n".join(filter(None, (entry.message, *(f"{', '.join(who)}: {flag}" for flag, who in named.items()))))
 
 
 class DocumentTable(QAbstractTableModel):
@@ -31,75 +48,90 @@ class DocumentTable(QAbstractTableModel):
         super().__init__()
         self._project = project
         self.ids: list[int] = []
+        self.columns: list[Column] = []
+        self._alignments: list[Qt.AlignmentFlag] = []
         self._fields: tuple[Field, ...] | None = None
-        self._shown: list[Field | None] = []  # None stands for the count of line items
         self.entry = lru_cache(maxsize=256)(project.entry)
+        self._texts = lru_cache(maxsize=256)(self._texts_of)
 
-    def follow(self, only: State | None) -> bool:
-        """Catches up with the project, keeping the selection where it can. True if the columns have changed."""
+    def follow_fields(self) -> bool:
+        """True if the columns have changed."""
+        lesson = self._project.extracting
+        if lesson.fields == self._fields:
+            return False
+        self.beginResetModel()
+        self._fields = lesson.fields
+        self.columns = [
+            Column(self.tr("Status"), "state", 130),
+            Column(self.tr("File"), "name", 170),
+            Column(self.tr("Note"), "doubts", 240),
+            *(
+                Column(field.key.name, field, 170 if field.key.kind == "text" else 112, field.key.kind)
+                for field in lesson.fields
+                if not field.is_column
+            ),
+            *([Column(self.tr("Line items"), "rows", 100, "number")] if lesson.columns else []),
+        ]
+        self._alignments = [alignment(column.kind) for column in self.columns]
+        self._texts.cache_clear()
+        self.endResetModel()
+        return True
+
+    def follow_values(self) -> None:
         self.entry.cache_clear()
-        ids = [one for one, state in self._project.states.items() if only in (None, state)]
-        fields, old = self._project.extracting.fields, self.ids
-        done = len(old) - len(ids)  # rows that have left the top, as waiting ones do
-        same_columns = fields == self._fields
-        if same_columns and ids[: len(old)] == old:
+        self._texts.cache_clear()
+        if self.ids:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.ids) - 1, len(self.columns) - 1))
+
+    def show_rows(self, ids: list[int]) -> bool:
+        """True if the rows are in a new order, so that the view has lost its selection."""
+        old, done = self.ids, len(self.ids) - len(ids)  # rows that have left the top, as waiting ones do
+        if ids[: len(old)] == old:
             if len(ids) > len(old):
                 self.beginInsertRows(ROOT, len(old), len(ids) - 1)
                 self.ids = ids
                 self.endInsertRows()
-        elif same_columns and done > 0 and old[done:] == ids:
+        elif done > 0 and old[done:] == ids:
             self.beginRemoveRows(ROOT, 0, done - 1)
             self.ids = ids
             self.endRemoveRows()
         else:
             self.beginResetModel()
-            self.ids, self._fields = ids, fields
-            self._shown = [field for field in fields if not field.is_column]
-            self._shown += [None] if self._project.extracting.columns else []
+            self.ids = ids
             self.endResetModel()
-        if ids:
-            self.dataChanged.emit(self.index(0, 0), self.index(len(ids) - 1, self.columnCount() - 1))
-        return not same_columns
-
-    def widths(self) -> list[int]:
-        return [140, 160, 250, *(170 if field and field.key.kind == "text" else 108 for field in self._shown)]
+            return True
+        return False
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.ids)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return FIRST_FIELD + len(self._shown)
+        return len(self.columns)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
-            names = [field.key.name if field else self.tr("Line items") for field in self._shown]
-            return [self.tr("Status"), self.tr("File"), self.tr("Note"), *names][section]
-        return self._alignment(section) if role == Role.TextAlignmentRole else None
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.TextAlignmentRole:
-            return self._alignment(index.column())
-        if role not in (Role.DisplayRole, Role.ToolTipRole, Role.DecorationRole, Role.ForegroundRole):
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if role not in (_TEXT, _ALIGNMENT) or orientation != Qt.Orientation.Horizontal:
             return None
-        if (entry := self.entry(self.ids[index.row()])) is None:
-            return None
-        if role == Role.DecorationRole:
-            return icon(entry.state) if index.column() == STATUS else None
-        if role == Role.ForegroundRole:
-            return QColor(colours().muted) if entry.state == "waiting" or index.column() == NOTE else None
-        if role == Role.ToolTipRole:
-            return tooltip(entry.source if index.column() == FILE else self._text(entry, index.column()))
-        return self._text(entry, index.column()).replace("\n", " · ")
+        return self.columns[section].title if role == _TEXT else self._alignments[section]
 
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        field = self._shown[column - FIRST_FIELD] if column >= FIRST_FIELD else None
-        return alignment(field) if field else Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+    def data(self, index: Index, role: int = _TEXT) -> Any:
+        if role == _TEXT:
+            return self._texts(self.ids[index.row()])[index.column()].replace("\n", " · ")
+        if role == _ALIGNMENT:
+            return self._alignments[index.column()]
+        if role == _COLOUR and index.column() == NOTE:
+            return QColor(colours().muted)
+        if role == _ICON and index.column() == STATUS and (entry := self.entry(self.ids[index.row()])):
+            return icon(entry.state)
+        if role == _TIP and (entry := self.entry(self.ids[index.row()])):
+            return tooltip(entry.source if index.column() == FILE else self._texts(entry.id)[index.column()])
+        return None
 
-    def _text(self, entry: Entry, column: int) -> str:
-        if column == STATUS:
-            return wording.states()[entry.state]
-        if column < FIRST_FIELD:
-            return entry.name if column == FILE else note_on(entry, self._project.extracting.fields)
-        if field := self._shown[column - FIRST_FIELD]:
-            return "; ".join(one.value or one.text for one in entry.values_of(field.id) if one.text)
-        return str(len(rows_of(entry, self._project.extracting.columns)) or "")
+    def _texts_of(self, document_id: int) -> tuple[str, ...]:
+        if (entry := self.entry(document_id)) is None:
+            return ("",) * len(self.columns)
+        fields = self._fields or ()
+        texts = [wording.status(entry), wording.title(entry), note_on(entry, fields)]
+        for field in fields:
+            if not field.is_column:
+                texts.append("; ".join(one.value or one.text for one in entry.values_of(field.id) if one.text))
+        return (*texts, str(len(rows_of(entry, [field for field in fields if field.is_column])) or ""))

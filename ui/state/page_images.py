@@ -14,6 +14,7 @@ from core.reading.files import render_page
 
 _MOST_BYTES = 250_000_000
 _LONGEST_SIDE = 4500
+_BUSY = 2
 Use = Literal["page", "thumbnail", "crop"]
 _Key = tuple[Path, int, Use]
 
@@ -34,10 +35,11 @@ class PageImages(QObject):
         size, image = self._known.get(key, (0, None))
         if image is not None:
             self._known.move_to_end(key)
-        if size != wanted and key not in self._asked:
+        # Thumbnails still in view ask again after each arrival, so those that were scrolled past are never drawn.
+        if size != wanted and key not in self._asked and not (use == "thumbnail" and len(self._asked) >= _BUSY):
             self._asked.add(key)
             done, failed = partial(self._keep, key, wanted), partial(self._fail, key, wanted)
-            self._threads.run(partial(_render, path, page, wanted), done, failed)
+            self._threads.run(partial(render, path, page, wanted), done, failed)
         return image
 
     def _keep(self, key: _Key, size: int, image: QImage) -> None:
@@ -52,7 +54,7 @@ class PageImages(QObject):
         self.failed.emit(str(error))
 
 
-def _render(path: Path, page: int, long_side: int) -> QImage:
+def render(path: Path, page: int, long_side: int) -> QImage:
     picture = render_page(path, page, long_side)
     pixels = picture.tobytes()
     image = QImage(pixels, picture.width, picture.height, 3 * picture.width, QImage.Format.Format_RGB888)

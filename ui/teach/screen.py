@@ -74,7 +74,7 @@ class TeachScreen(Screen):
         self.viewer = Viewer(self.studio, self.table, self.tabs, self._add_button, None, self.remove_button)
         self.prompt = NamePrompt(self.viewer.canvas)
 
-        self.cards = CardList()
+        self.cards = CardList(self.studio.images)
         self.suggest_button = button(self.tr("Suggest fields"), self._suggest, "quiet", "sparkle")
         self.new_field, _ = name_box(self.tr("New field"), self.tr("Type a field's name to add it"))
         self._hint = label(look="muted", wrap=True)

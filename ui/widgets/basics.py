@@ -86,9 +86,9 @@ def icon_button(icon_name: str, name: str, action: Action, keys: str = "") -> QT
     return widget
 
 
-def shortcut(widget: QWidget, keys: str, action: Action, only_with_focus: bool = False) -> None:
+def shortcut(widget: QWidget, keys: str, action: Action, only_with_focus: bool = False, repeats: bool = True) -> None:
     context = Qt.ShortcutContext.WidgetShortcut if only_with_focus else Qt.ShortcutContext.WindowShortcut
-    QShortcut(QKeySequence(keys), widget, context=context).activated.connect(action)
+    QShortcut(QKeySequence(keys), widget, context=context, autoRepeat=repeats).activated.connect(action)
 
 
 def row(*parts: Part, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QBoxLayout:

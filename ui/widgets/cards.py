@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QScrollArea, QWidget
 
+from ui.canvas.crop import Crop, Excerpt
+from ui.state.page_images import PageImages
 from ui.theme import field_colour
 from ui.widgets.basics import Action, ShortLabel, button, column, icon_button, label, row, set_look, tooltip
 
@@ -27,13 +29,14 @@ class Content:
     actions: Sequence[tuple[str, Action]] = ()
     typed: Callable[[str], None] | None = None  # makes the text editable
     fill_menu: Callable[[QMenu], None] | None = None
+    excerpt: Excerpt | None = None  # shown enlarged, above the text
 
 
 class Card(QFrame):
     chosen = Signal(object)
     stepped = Signal(int)
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, images: PageImages) -> None:
         super().__init__()
         self.content = content
         self._chip, self._name, self._detail = label(), ShortLabel("muted"), ShortLabel("small")
@@ -42,6 +45,7 @@ class Card(QFrame):
         self._name.setMinimumWidth(60)
         self._more = icon_button("more", self.tr("Field options"), self.open_menu)
         self._more.setFixedSize(24, 20)
+        self.crop = Crop(images)
         self.editor = QLineEdit()
         self.editor.setProperty("look", "value")
         self.editor.editingFinished.connect(self.commit)
@@ -51,7 +55,7 @@ class Card(QFrame):
         self._buttons: list[QPushButton] = []
         self._actions = row(None, margins=(4, 0, 0, 0), gap=6)
         heading = row(self._name, None, self._detail, self._more, margins=(4, 0, 0, 0), gap=4)
-        body = column(heading, self.editor, self._whole_text, self._warning, self._actions, gap=2)
+        body = column(heading, self.crop, self.editor, self._whole_text, self._warning, self._actions, gap=2)
         self.setLayout(row(column(self._chip, None), body, margins=(8, 5, 6, 5), gap=4))
         self.editor.installEventFilter(self)
 
@@ -70,8 +74,8 @@ class Card(QFrame):
         self._whole_text.setText(content.text)
         self._whole_text.setVisible(selected and short != content.text)
         if not self.editor.isModified() and self.editor.text() != text:
-            self.editor.setText(text)
-            self.editor.setCursorPosition(0)
+            self._show_text(text)
+        self.crop.present(content.excerpt)
         self.editor.setReadOnly(content.typed is None)
         self.editor.setPlaceholderText(content.placeholder)
         self.editor.setToolTip(tooltip(content.text))
@@ -86,7 +90,7 @@ class Card(QFrame):
         if self.editor.isModified() and self.content.typed:
             self.editor.setModified(False)
             self.content.typed(self.editor.text())
-            self.editor.setText(self.content.text)  # what is saved, which is the old text if the new was refused
+            self._show_text(self.content.text)  # what is saved, which is the old text if the new was refused
 
     def open_menu(self) -> None:
         if self.content.fill_menu:
@@ -96,8 +100,8 @@ class Card(QFrame):
             menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.editor.setFocus()
         self.chosen.emit(self.content.id)
+        self.take_focus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         entered = isinstance(event, QFocusEvent) and event.gotFocus() and event.reason() not in _FOCUS_RETURNING
@@ -112,8 +116,18 @@ class Card(QFrame):
             self.stepped.emit(1 if event.key() == Qt.Key.Key_Down else -1)
             return True
         if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
-            self.editor.setText(self.content.text)
+            self._show_text(self.content.text)
         return False
+
+    def take_focus(self) -> None:
+        """With all of the text selected, so that typing overwrites it."""
+        self.editor.setFocus()
+        if not self.editor.isModified():
+            self._show_text(self.editor.text())
+
+    def _show_text(self, text: str) -> None:
+        self.editor.setText(text)
+        self.editor.home(self.content.typed is not None and self.window().focusWidget() is self.editor)
 
     def _make_buttons(self) -> None:
         for old in self._buttons:
@@ -133,8 +147,10 @@ class Card(QFrame):
 class CardList(QScrollArea):
     chosen = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, images: PageImages, keys: QObject | None = None) -> None:
+        """`keys` is an event filter, which sees each card's keys first."""
         super().__init__(widgetResizable=True)
+        self._images, self._keys = images, keys
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.cards: dict[Hashable, Card] = {}
@@ -161,7 +177,11 @@ class CardList(QScrollArea):
             card.present(content, content.id == selected)
         if selected != self._selected:
             self._selected = selected
-            QTimer.singleShot(30, self, self._reveal)  # once the cards have been laid out
+            QTimer.singleShot(10, self, self._reveal)  # once the cards have been laid out
+
+    @property
+    def current(self) -> Card | None:
+        return self.cards.get(self._selected)
 
     def commit(self) -> None:
         """Saves what is being typed, before something that does not take the focus moves on."""
@@ -172,11 +192,13 @@ class CardList(QScrollArea):
         """Tabbing to the page would select each card on the way, and lose the one that is to be redrawn."""
         if not page.hasFocus():
             page.setFocus()
-        elif card := self.cards.get(self._selected) or next(iter(self.cards.values()), None):
+        elif card := self.current or next(iter(self.cards.values()), None):
             card.editor.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _new_card(self, content: Content) -> Card:
-        card = Card(content)
+        card = Card(content, self._images)
+        if self._keys:
+            card.editor.installEventFilter(self._keys)
         card.chosen.connect(self.chosen)
         card.stepped.connect(self._step)
         return card
@@ -187,5 +209,6 @@ class CardList(QScrollArea):
         self.cards[ids[position % len(ids)]].editor.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _reveal(self) -> None:
-        if card := self.cards.get(self._selected):
-            self.ensureWidgetVisible(card, 0, 8)
+        if card := self.current:
+            self._stack.activate()
+            self.ensureVisible(0, card.geometry().center().y(), 0, card.height() // 2 + 8)

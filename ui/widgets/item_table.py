@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QWidget
 
+from core.schema import Kind
 from core.workspace.lesson import Field
 from ui.theme import colours, icon
 from ui.widgets.basics import ShortLabel, column, frame, label, named, row, shortcut, tooltip
@@ -25,8 +26,8 @@ class Cell:
     tentative: bool = False  # proposed or typed, so shown in italics
 
 
-def alignment(field: Field) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignRight if field.key.kind in ("amount", "number") else Qt.AlignmentFlag.AlignLeft
+def alignment(kind: Kind) -> Qt.AlignmentFlag:
+    side = Qt.AlignmentFlag.AlignRight if kind in ("amount", "number") else Qt.AlignmentFlag.AlignLeft
     return side | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -52,7 +53,7 @@ class _Cells(QAbstractTableModel):
         if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
             return self.columns[section].key.name
         if orientation == Qt.Orientation.Horizontal and role == Role.TextAlignmentRole:
-            return alignment(self.columns[section])
+            return alignment(self.columns[section].key.kind)
         return super().headerData(section, orientation, role)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -65,7 +66,7 @@ class _Cells(QAbstractTableModel):
             case Role.AccessibleDescriptionRole:
                 return cell.note
             case Role.TextAlignmentRole:
-                return alignment(self.columns[index.column()])
+                return alignment(self.columns[index.column()].key.kind)
             case Role.DecorationRole if cell.flagged:
                 return icon("review")
             case Role.ForegroundRole if cell.flagged:

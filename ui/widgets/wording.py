@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QCoreApplication, QDate, QLocale, Qt
 
-from core.schema import Kind, Repeats
-from core.workspace.entries import State
+from core.schema import Kind, Repeats, Value
+from core.workspace.entries import Entry, State
 
 
 def kinds() -> dict[Kind, str]:
@@ -36,5 +36,33 @@ def states() -> dict[State, str]:
     }
 
 
+def status(entry: Entry) -> str:
+    if entry.exported and entry.state == "approved":
+        return QCoreApplication.translate("Wording", "Exported")
+    return states()[entry.state]
+
+
+def title(entry: Entry) -> str:
+    """The file's name, and which part of it the document is."""
+    if not entry.pages:
+        return entry.name
+    first, last = entry.pages[0] + 1, entry.pages[-1] + 1
+    pages = str(first) if first == last else f"{first}–{last}"
+    return QCoreApplication.translate("Wording", "{0}, p. {1}").format(entry.name, pages)
+
+
 def spelt_date(iso: str) -> str:
     return QLocale().toString(QDate.fromString(iso, Qt.DateFormat.ISODate), "d MMM yyyy")
+
+
+def meaning(kind: Kind, value: Value) -> str:
+    """What will be exported, where that is not just the printed text."""
+    if value.value is None:
+        return ""
+    if kind == "date":
+        return spelt_date(value.value)
+    if kind == "tick" and value.value == "true":
+        return QCoreApplication.translate("Wording", "Ticked")
+    if kind == "tick":
+        return QCoreApplication.translate("Wording", "Not ticked")
+    return value.value if value.value != value.text else ""

@@ -1,0 +1,1 @@
+"""Column review: one field across the batch, as crops beside their values."""

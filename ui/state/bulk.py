@@ -1,0 +1,95 @@
+"""One decision about many documents, as one undo step."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from core.workspace.entries import Corrections, Entry, State
+from ui.state.project import Project
+from ui.state.stepper import Stepper
+from ui.state.studio import Activity
+
+Decision = tuple[Entry, Corrections, State | None]
+Decide = Callable[[Entry], Decision | None]
+_Then = Callable[[int], object]
+_SLICE = 25
+
+
+def in_slices(project: Project, document_ids: Sequence[int]) -> Iterator[tuple[float, list[Entry]]]:
+    """The documents a few at a time, each lot after the share that came before it."""
+    for start in range(0, len(document_ids), _SLICE):
+        entries = project.studio.workspace.documents.some(document_ids[start : start + _SLICE])
+        yield start / len(document_ids), entries
+
+
+def _calling(call: Callable[[], object]) -> Iterator[None]:
+    call()
+    yield from ()
+
+
+class Bulk(QObject):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._project, self._stepper = project, Stepper(self)
+        self._text = ""
+        self._changed: set[int] = set()
+        self._stepper.progressed.connect(self._show)
+        project.documents_changed.connect(self._note_changes)
+
+    @property
+    def running(self) -> bool:
+        return self._stepper.running
+
+    def decide(self, text: str, document_ids: Sequence[int], decide: Decide, then: _Then | None = None) -> None:
+        """`then` is told how many documents were changed."""
+        if not self.running:
+            self._text, self._changed = text, set()
+            self._stepper.run(self._decisions(document_ids, decide), partial(self._save, then))
+
+    def approve_unflagged(self, then: Callable[[], object] | None = None) -> None:
+        """Only documents that are Ready: one with a doubt about it as a whole needs a look, though no value does."""
+        if (model := self._project.model) is None:
+            return
+
+        def approve(entry: Entry) -> Decision | None:
+            return (entry, entry.approving(model.lesson.fields), "approved") if entry.state == "ok" else None
+
+        def report(count: int) -> None:
+            self._project.studio.say(self.tr("Documents approved: {0:,}").format(count))
+            if then:
+                then()
+
+        ready = [one for one, state in self._project.states.items() if state == "ok"]
+        self.decide(self.tr("Approve all unflagged"), ready, approve, report)
+
+    def _decisions(self, document_ids: Sequence[int], decide: Decide) -> Generator[float, None, list[Decision]]:
+        decisions: dict[int, Decision | None] = {}
+        for share, entries in in_slices(self._project, document_ids):
+            decisions |= {entry.id: decide(entry) for entry in entries}
+            yield share
+        # Whatever has changed meanwhile is left alone, or an edit would be overwritten.
+        states = self._project.states
+        return [
+            decision
+            for one, decision in decisions.items()
+            if decision and one not in self._changed and states.get(one) == decision[0].state
+        ]
+
+    def _save(self, then: _Then | None, decisions: list[Decision]) -> None:
+        self._project.studio.show_activity(self, None)
+        if decisions and not self._project.closed:
+            self._project.review_many(self._text, decisions)
+        if then:
+            self._project.studio.slices.run(_calling(partial(then, len(decisions))))  # once all of it is saved
+
+    def _note_changes(self, document_ids: list[int] | None) -> None:
+        if self.running:
+            self._changed.update(document_ids or ())
+
+    def _show(self, share: float) -> None:
+        self._project.studio.show_activity(self, Activity(self._text, share, (self.tr("Cancel"), self._cancel)))
+
+    def _cancel(self) -> None:
+        self._stepper.cancel()
+        self._project.studio.show_activity(self, None)
