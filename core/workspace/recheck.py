@@ -28,8 +28,9 @@ class Checker:
         extracted = by_slot(replace(entry, corrections={}), self.fields)
         sentences = {sentence for values in (old, extracted) for sentence, _ in self._failures(values)}
         before, after = self._blame(old), self._blame(new)
-        was = {_identity(slot, value): (value.flags, before[slot]) for slot, value in old.items()}
-        fresh = {slot for slot, value in new.items() if _identity(slot, value) not in was}
+        was = {identity: (old[slot].flags, before[slot]) for slot, identity in _identities(old).items()}
+        identities = _identities(new)
+        fresh = {slot for slot in new if identities[slot] not in was}
         # What was typed is the likely cause of a new failure, so values that were in no doubt are left in peace.
         explained = {sentence for slot in fresh for sentence in after[slot]}
 
@@ -38,7 +39,7 @@ class Checker:
                 return []
             if slot in fresh:
                 return after[slot]
-            shown, known = was[_identity(slot, value)]
+            shown, known = was[identities[slot]]
             if sentences.intersection(shown):
                 return after[slot]
             return [sentence for sentence in after[slot] if sentence not in known and sentence not in explained]
@@ -103,6 +104,10 @@ def _named(values: Values, names: Mapping[str, str]) -> list[Value]:
     return [replace(value, key=names[slot.field_id]) for slot, value in values.items()]
 
 
-def _identity(slot: Slot, value: Value) -> Hashable:
-    """Stays the same for a printed value when rows are added or removed above it."""
-    return value.key, value.text, value.page, value.boxes or slot.position
+def _identities(values: Values) -> dict[Slot, Hashable]:
+    """What stays the same when rows are added or removed above. A typed or empty cell goes by its printed row."""
+    rows = {value.row: (value.page, value.boxes) for value in values.values() if value.row is not None and value.boxes}
+    return {
+        slot: (value.key, value.text, value.page, value.boxes or rows.get(value.row, slot.position))
+        for slot, value in values.items()
+    }

@@ -38,6 +38,11 @@ def choose_documents(parent: QWidget, title: str, chosen: Chosen) -> None:
     _choose(QFileDialog(parent, title, filter=kinds), QFileDialog.FileMode.ExistingFiles, chosen)
 
 
+def choose_file(parent: QWidget, title: str, suffix: str, chosen: Callable[[Path], None]) -> None:
+    dialog = QFileDialog(parent, title, filter=f"*{suffix}")
+    _choose(dialog, QFileDialog.FileMode.ExistingFile, lambda paths: chosen(paths[0]))
+
+
 def choose_folder(parent: QWidget, title: str, chosen: Chosen) -> None:
     _choose(QFileDialog(parent, title), QFileDialog.FileMode.Directory, chosen)
 
