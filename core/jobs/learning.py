@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from core.document import Document
@@ -43,7 +43,10 @@ def deepen(model: Model, files: FileStore, progress: Progress) -> Trained | None
 
 
 def _read(files: FileStore, ocr: OcrEngine, file: str) -> Document:
-    return read_document(files.path(file), ocr)
+    return _reading(files.path(file), ocr)
+
+
+_reading = lru_cache(maxsize=32)(read_document)  # one refit uses much the same files as the last
 
 
 def _saved(draft: Model, template: Template, files: FileStore) -> Trained:

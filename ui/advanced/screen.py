@@ -1,19 +1,13 @@
 """A template's technical choices, which most clerks never need."""
 
-import shutil
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from core.errors import StudioError
 from core.schema import DEFAULT_ENCODER
-from core.storage import replacing
 from ui.state.project import Project
 from ui.state.training import Training
 from ui.widgets.basics import button, label, named, row
-from ui.widgets.dialogs import choose_target
 from ui.widgets.screen import Screen
 from ui.widgets.sheet import section, sheet
 
@@ -35,7 +29,6 @@ class AdvancedScreen(Screen):
         self.other_encoder.setPlaceholderText(self.tr("Hub name or folder"))
         self._stage = label(look="muted", wrap=True)
         self.deepen_button = button(self.tr("Fine-tune now"), training.deepen)
-        self.save_button = button(self.tr("Save template file…"), self._choose_target)
 
         reading = self.tr("Reads scans and photos. A PDF's own text is used where it is sound.")
         licence = self.tr(
@@ -56,7 +49,7 @@ class AdvancedScreen(Screen):
                     self._stage,
                     label(deep, "muted", wrap=True),
                     4,
-                    row(self.deepen_button, self.save_button, None),
+                    row(self.deepen_button, None),
                 ),
             )
         )
@@ -82,16 +75,9 @@ class AdvancedScreen(Screen):
                 if model.stage == "fit"
                 else self.tr("Fine-tuned. Samples used: {0}.")
             )
-            self._stage.setText(text.format(len(model.lesson.samples)))
+            self._stage.setText(text.format(len(model.lesson.samples) + len(model.learned)))
         idle = not self._training.running and not self._training.deepening
         self.deepen_button.setEnabled(model is not None and bool(model.lesson.samples) and idle)
-        self.save_button.setEnabled(model is not None)
-
-    def save_to(self, path: Path) -> None:
-        if model := self.project.model:
-            copy = partial(_copy, self.studio.workspace.files.path(model.file), path)
-            saved = self.tr("Saved {0}, for use with the command line.").format(path.name)
-            self.studio.threads.run(copy, lambda _: self.studio.say(saved), self.studio.warn)
 
     def _choose_encoder(self) -> None:
         self._use_encoder(self.encoder.currentData())
@@ -100,14 +86,3 @@ class AdvancedScreen(Screen):
     def _use_encoder(self, name: str) -> None:
         if name:
             self.project.configure(replace(self.project.settings, encoder=name))
-
-    def _choose_target(self) -> None:
-        choose_target(self, self.tr("Save template file"), self.project.name, ".gctemplate", self.save_to)
-
-
-def _copy(model: Path, target: Path) -> None:
-    try:
-        with replacing(target) as draft:
-            shutil.copyfile(model, draft)
-    except OSError as error:
-        raise StudioError(f"{target.name} could not be saved: {error.strerror}.") from error

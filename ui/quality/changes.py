@@ -42,6 +42,7 @@ class ChangesPage(Screen):
         self.addWidget(frame("", column(self._offer, self._held, gap=0)))
 
         self.repairs.activated.connect(lambda index: self._open(index.row()))
+        self.replay.activated.connect(lambda index: self._open_approved(index.row()))
         training.changed.connect(self.refresh)
         project.documents_changed.connect(self.refresh)
 
@@ -63,7 +64,7 @@ class ChangesPage(Screen):
         if held and (replay := held.replay):
             text = self.tr(
                 "It learned from your latest corrections, and was then tried on {0} approved documents. Fields that it "
-                "reads worse: {1}; better: {2}. Did one of those approvals have a mistake? Then correct it in Review."
+                "reads worse: {1}; better: {2}. Did one of those approvals have a mistake? Double-click it to correct it."
             )
             self._verdict.setText(text.format(replay.documents, len(replay.worse), len(replay.better)))
             self.replay.present(replay_rows(self.project, replay))
@@ -74,3 +75,7 @@ class ChangesPage(Screen):
 
     def _open(self, at: int) -> None:
         self.project.document_wanted.emit(self._repairs.differences[at].document_id)
+
+    def _open_approved(self, at: int) -> None:
+        if (held := self._learner.held_back) and held.replay:
+            self.project.document_wanted.emit((*held.replay.worse, *held.replay.better)[at].document_id)
