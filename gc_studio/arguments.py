@@ -1,13 +1,23 @@
 """The command line's grammar and help. It imports nothing slow, so `--help` answers at once."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import Action, ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
 from pathlib import Path
 from typing import get_args
 
-from core.schema import DEFAULT_ENCODER, DEFAULT_OCR, Matcher, OcrEngine
+import gc_studio
+from core.schema import DEFAULT_ENCODER, DEFAULT_OCR, Matcher, OcrEngine, Strictness
 from core.training.recipe import DEFAULT_GENERATED, DEFAULT_STEPS
 
 PARTS = ("pretraining", "resampler", "prompt-awareness", "context", "encoder")
+
+
+class _Version(Action):
+    """Looks the version up only when it is asked for, since that takes as long as the rest of `--help`."""
+
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        print(f"{parser.prog} {gc_studio.__version__}")
+        parser.exit()
 
 
 def build_parser() -> ArgumentParser:
@@ -17,10 +27,12 @@ def build_parser() -> ArgumentParser:
         epilog="Exit status: 0 done; 1 some documents failed and the rest were written; 2 nothing could be done.",
     )
     parser.add_argument("--demo", action="store_true", help="open the window on a few example invoices")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     for name, purpose, describe in (
         ("train", "learn a template from labelled samples", _train),
-        ("extract", "read documents with a template and write the values", _extract),
+        ("extract", "read documents with one template or a folder of them, and write the values", _extract),
+        ("watch", "extract whatever arrives in a folder, until stopped", _watch),
         ("evaluate", "score a template on labelled documents, key by key", _evaluate),
         ("pretrain", "make starting weights from unlabelled and generated documents", _pretrain),
     ):
@@ -57,20 +69,70 @@ def _train(parser: ArgumentParser) -> None:
 
 
 def _extract(parser: ArgumentParser) -> None:
-    _template(parser)
+    _templates(parser)
     parser.add_argument(
         "paths", nargs="+", metavar="PATH", help="a PDF, an image, a folder of them, or a .jsonl of words and boxes"
     )
     _output(parser, "OUT", "the file to write: .xlsx, .csv or .jsonl")
+    _result_options(parser)
+    place = parser.add_mutually_exclusive_group()
+    _readers(place.add_argument)
+    place.add_argument(
+        "--dask", metavar="ADDRESS", help="run on the Dask cluster with this scheduler, such as tcp://10.0.0.5:8786"
+    )
+    parser.epilog = "Example: gc-studio extract templates scans -o invoices.xlsx"
+
+
+def _watch(parser: ArgumentParser) -> None:
+    _templates(parser)
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="where files arrive; they are left as they are")
+    _output(parser, "OUT", "a .jsonl to add to, or an .xlsx or .csv to keep up to date")
+    _result_options(parser)
+    _readers(parser.add_argument)
+    parser.add_argument(
+        "--settle",
+        type=_seconds,
+        default=2.0,
+        metavar="SECONDS",
+        help="how long a file must stay unchanged before it is read (default: 2)",
+    )
+    parser.add_argument("--once", action="store_true", help="stop when nothing new is left, for a scheduled task")
+    parser.epilog = "What is done is noted in OUT.watch, so the same command carries on after any stop."
+
+
+def _templates(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "templates",
+        type=Path,
+        metavar="TEMPLATES",
+        help="a .gctemplate file, or a folder of them from which each document gets the one that it looks like",
+    )
+
+
+def _result_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--rows",
         choices=["document", "item"],
-        help="what a row of a spreadsheet stands for (default: item if the template has a table)",
+        help="what a row of a spreadsheet stands for (default: item if there is a table)",
+    )
+    parser.add_argument(
+        "--profile", metavar="NAME", help="columns and styles: a profile that the templates carry, or a .gcprofile file"
+    )
+    parser.add_argument(
+        "--strictness",
+        choices=get_args(Strictness),
+        help="how readily a value is flagged (default: as each template says)",
+    )
+
+
+def _readers(add_argument: Callable[..., object]) -> None:
+    add_argument(
+        "--readers", type=_whole, metavar="N", help="processes that read files (default: one a core, up to 3; 0: none)"
     )
 
 
 def _evaluate(parser: ArgumentParser) -> None:
-    _template(parser)
+    parser.add_argument("template", type=Path, metavar="NAME.gctemplate", help="the template to score")
     parser.add_argument("labels", type=Path, metavar="LABELS.jsonl", help="documents with the right answers")
 
 
@@ -86,10 +148,6 @@ def _pretrain(parser: ArgumentParser) -> None:
         help="how many invoices, receipts and forms to generate (default: %(default)s)",
     )
     _model_options(parser)
-
-
-def _template(parser: ArgumentParser) -> None:
-    parser.add_argument("template", type=Path, metavar="NAME.gctemplate", help="the template to use")
 
 
 def _output(parser: ArgumentParser, name: str, purpose: str) -> None:
@@ -111,3 +169,10 @@ def _whole(text: str) -> int:
     if not text.isdecimal() or int(text) >= 2**32:
         raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**32 - 1}")
     return int(text)
+
+
+def _seconds(text: str) -> float:
+    number = text.replace(",", ".")
+    if not number.replace(".", "", 1).isdecimal():
+        raise ArgumentTypeError(f"{text!r} is not a number of seconds")
+    return float(number)

@@ -1,20 +1,16 @@
 """The commands, and the one place where a failure becomes a message and an exit status."""
 
-import glob
-import sys
 import traceback
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import gc_studio
-from gc_studio import Result, Settings, StudioError
+from gc_studio import Settings, StudioError
 from gc_studio.arguments import build_parser
 from gc_studio.terminal import counted, print_table, progress_bar, say
 
 DONE, SOME_FAILED, NOTHING_DONE, INTERRUPTED = 0, 1, 2, 130
-_MOST_LISTED = 10
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -22,7 +18,14 @@ def main(arguments: Sequence[str]) -> int:
     options = parser.parse_args(arguments)
     if options.demo and options.command:
         parser.error("--demo opens the window, so it cannot go with a command")
-    commands = {None: _window, "train": _train, "extract": _extract, "evaluate": _evaluate, "pretrain": _pretrain}
+    commands = {
+        None: _window,
+        "train": _train,
+        "extract": _extract,
+        "watch": _watch,
+        "evaluate": _evaluate,
+        "pretrain": _pretrain,
+    }
     try:
         return commands[options.command](options)
     except KeyboardInterrupt:
@@ -66,37 +69,20 @@ def _train(options: Namespace) -> int:
 
 
 def _extract(options: Namespace) -> int:
-    from core.batch import find_sources
-    from core.export import SUFFIXES
-    from core.export.destination import check_destination
+    from gc_studio.extract_command import extract
 
-    paths = _expanded(options.paths)
-    check_destination(options.output, SUFFIXES, [options.template, *map(Path, paths)])
-    template = gc_studio.load(options.template)
-    _, others = find_sources(paths)
-    statuses: Counter[str] = Counter()
-    failures = []
+    return SOME_FAILED if extract(options) else DONE
 
-    def tallied(results: Iterable[Result]) -> Iterator[Result]:
-        for result in results:
-            statuses[result.status] += 1
-            if result.status == "failed":
-                failures.append(f"{result.source}: {result.message}")
-            yield result
 
-    with progress_bar() as progress:
-        results = gc_studio.extract(template, paths, progress=progress)
-        gc_studio.export(tallied(results), template, options.output, rows=options.rows)
-    _list("Not a PDF or an image, so left out:", others)
-    _list("Failed:", failures)
-    tally = ", ".join(f"{count} {status.replace('review', 'to review')}" for status, count in statuses.most_common())
-    say(f"Wrote {options.output}: {counted(statuses.total(), 'document')} ({tally}).")
-    return SOME_FAILED if failures else DONE
+def _watch(options: Namespace) -> int:
+    from gc_studio.watch_command import watch
+
+    return SOME_FAILED if watch(options) else DONE
 
 
 def _evaluate(options: Namespace) -> int:
     with progress_bar() as progress:
-        scores = gc_studio.evaluate(gc_studio.load(options.template), options.labels, progress=progress)
+        scores = gc_studio.evaluate(options.template, options.labels, progress=progress)
     rows = [
         [s.key, str(s.labelled), str(s.found), str(s.right), f"{s.f1:.1%}" if s.labelled or s.found else "-"]
         for s in scores
@@ -132,16 +118,3 @@ def _pretrain(options: Namespace) -> int:
 def _encoder(name: str) -> str:
     """A folder is recorded in full, so that the template works from any other folder."""
     return str(Path(name).resolve()) if Path(name).is_dir() else name
-
-
-def _expanded(paths: Sequence[str]) -> list[str]:
-    """The shells of Windows leave `*.pdf` for the program to expand."""
-    if sys.platform == "win32":
-        return [found for path in paths for found in sorted(glob.glob(path.replace("[", "[[]"))) or [path]]  # noqa: PTH207
-    return list(paths)
-
-
-def _list(heading: str, entries: Sequence[str]) -> None:
-    if entries:
-        more = [f"and {len(entries) - _MOST_LISTED} more"] if len(entries) > _MOST_LISTED else []
-        say("\n  ".join([heading, *entries[:_MOST_LISTED], *more]))

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from core.progress import Progress, silent
 
+_MOST_LISTED = 10
+
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
@@ -16,10 +18,11 @@ def progress_bar() -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
-    with tqdm(total=1, desc="Starting", bar_format="{desc}", leave=False, miniters=0, dynamic_ncols=True) as bar:
+    with tqdm(total=1, desc="Starting", bar_format="{desc}", leave=False, smoothing=0, dynamic_ncols=True) as bar:
 
         def show(message: str, done: float | None) -> None:
-            bar.bar_format = "{desc} [{elapsed}]" if done is None else "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
+            measured = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+            bar.bar_format = "{desc} [{elapsed}]" if done is None else measured
             bar.n = min(done or 0, 1)
             bar.set_description_str(printable(message))
 
@@ -29,6 +32,12 @@ def progress_bar() -> Iterator[Progress]:
 def say(message: str) -> None:
     """Messages go to standard error, which leaves standard output to the tables."""
     print(printable(message), file=sys.stderr)
+
+
+def say_list(heading: str, entries: Sequence[str]) -> None:
+    if entries:
+        more = [f"and {len(entries) - _MOST_LISTED} more"] if len(entries) > _MOST_LISTED else []
+        say("\n  ".join([heading, *(entry.replace("\n", r"\n") for entry in entries[:_MOST_LISTED]), *more]))
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

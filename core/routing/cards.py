@@ -21,6 +21,7 @@ from core.template import Template, load_template
 class Card:
     keys: tuple[Key, ...]
     ocr: OcrEngine
+    encoder: str
     rules: Rules
     profiles: tuple[Profile, ...]
     looks: tuple[Look, ...]
@@ -43,8 +44,8 @@ def stamp_of(path: Path) -> Stamp:
 
 
 def card_of(template: Template) -> Card:
-    looks = looks_of_samples(template.samples)
-    return Card(template.keys, template.settings.ocr, template.rules, template.profiles, looks)
+    looks, settings = looks_of_samples(template.samples), template.settings
+    return Card(template.keys, settings.ocr, settings.encoder, template.rules, template.profiles, looks)
 
 
 @lru_cache(maxsize=2048)

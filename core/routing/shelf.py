@@ -119,6 +119,15 @@ class Shelf:
         key = (self._tokens[name], self._rules.get(name), self._strictness)
         return _extractors.get(key, lambda: Extractor(self.template(name), progress))
 
+    def prepare(self, name: str | None, progress: Progress = silent) -> None:
+        """Loads what this template needs or, with None, what any would, so that a download shows its progress."""
+        if name is not None:
+            self.extractor(name, progress)
+        elif encoders := Counter(card.encoder for card in self.cards()[0].values()):
+            from core.compositor.encoder import load_encoder
+
+            load_encoder(encoders.most_common(1)[0][0], progress)
+
     def _in_force(self, name: str, own: Rules) -> Rules:
         rules = self._rules.get(name, own)
         return replace(rules, strictness=self._strictness or rules.strictness)

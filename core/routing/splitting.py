@@ -108,12 +108,13 @@ def _after_its_like(first: Survey, page: Survey, likeness: float) -> Verdict:
     own_date = bool(page.dates and first.dates) and page.dates.isdisjoint(first.dates)
     if own_totals and (in_head or own_date):
         return "begins"
+    follows_totals = _is_a_bill(page) and _is_settled([first], page)
     if likeness < ALIKE:
-        return "may begin" if any(new.kind == "code" for new in plain) else "goes on"
+        return "may begin" if follows_totals or any(new.kind == "code" for new in plain) else "goes on"
     is_a_copy = bool(page.amounts) and _mostly_equal(page.amounts, first.amounts) and page.dates == first.dates
     if plain or is_a_copy or len({new.text for _, new in in_head}) > 1:
         return "begins"
-    return "may begin" if in_head or own_totals or (_is_a_bill(page) and _is_settled([first], page)) else "goes on"
+    return "may begin" if in_head or own_totals or follows_totals else "goes on"
 
 
 def _after_another(earlier: Sequence[Survey], page: Survey, known: Callable[[Sheet], bool]) -> Verdict:
