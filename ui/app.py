@@ -1,20 +1,26 @@
 """Starts the window."""
 
+import gc
 import sys
 from contextlib import closing
+from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QCoreApplication, Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from core.errors import StudioError
 from core.jobs.faults import explained, start_log
+from core.progress import silent
 from core.storage import home
+from core.workspace.backup import BACKUP_SUFFIX, finish_restore, stage_restore
 from core.workspace.database import AlreadyOpen
 from core.workspace.workspace import Workspace
 from ui import theme
 from ui.frame.window import Window
 from ui.state.studio import Studio
+
+_AGAIN = -1  # in place of an exit status: a backup has been restored, so open the workspace afresh
 
 
 def application() -> QApplication:
@@ -29,11 +35,19 @@ def application() -> QApplication:
 
 def run(demo: bool = False) -> int:
     start_log()
-    app = application()
-    try:
-        workspace = Workspace(home() / "workspace")
-    except StudioError as error:
-        return _refuse(error)
+    app, folder, status = application(), home() / "workspace", _AGAIN
+    while status == _AGAIN:
+        try:
+            finish_restore(folder)
+            workspace = Workspace(folder)
+        except StudioError as error:
+            status = _refuse(error, folder)
+        else:
+            status, demo = _work(app, workspace, demo), False
+    return status
+
+
+def _work(app: QApplication, workspace: Workspace, demo: bool) -> int:
     with closing(Studio(workspace)) as studio:
         window = Window(studio)
 
@@ -42,14 +56,29 @@ def run(demo: bool = False) -> int:
             window.close() if isinstance(error, KeyboardInterrupt) else studio.warn(explained(error))
 
         sys.excepthook = report
+        window.transfer.restart_wanted.connect(lambda: app.exit(_AGAIN))
         window.start(demo)
-        return app.exec()
+        gc.freeze()  # or each full collection would stall the window to scan every module
+        status = app.exec()
+        window.close()
+    window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return status
 
 
-def _refuse(error: StudioError) -> int:
+def _refuse(error: StudioError, folder: Path) -> int:
     harmless = isinstance(error, AlreadyOpen)
     sign = QMessageBox.Icon.Information if harmless else QMessageBox.Icon.Warning
-    message = QMessageBox(sign, QCoreApplication.applicationName(), str(error))
+    message = QMessageBox(sign, QCoreApplication.applicationName(), str(error), QMessageBox.StandardButton.Close)
     message.setTextFormat(Qt.TextFormat.PlainText)
+    title = QCoreApplication.translate("App", "Restore a backup…")
+    restore = None if harmless else message.addButton(title, QMessageBox.ButtonRole.ActionRole)
     message.exec()
-    return 0 if harmless else 2
+    if restore is None or message.clickedButton() is not restore:
+        return 0 if harmless else 2
+    if chosen := QFileDialog.getOpenFileName(None, title, filter=f"*{BACKUP_SUFFIX}")[0]:
+        try:
+            stage_restore(Path(chosen), folder, silent)
+        except StudioError as problem:
+            return _refuse(problem, folder)
+    return _AGAIN

@@ -4,7 +4,7 @@ Three stages overlap: a thread copies files, readers place them, and the model's
 """
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
@@ -46,6 +46,7 @@ class Batch:
         self.shelved: Shelved = workspace.queue.shelved()
         self.paused: bool = workspace.preferences.get("paused", False)
         self.finished = 0  # since the queue was last empty
+        self.routed: Counter[int] = Counter()  # how many went from the inbox to each template
         self.favourite: int | None = None  # the template on screen, whose documents go first
         self.seconds_a_page = tasks.SECONDS_A_PAGE
         worker.relaxed = self.advance
@@ -124,8 +125,9 @@ class Batch:
 
     def _placed(self, reader: Worker, entry: Entry, mark: str, placements: list[Placement]) -> None:
         del self._placing[reader]
-        self._workspace.queue.place(entry, placements, mark)
         self._suspects.discard(entry.id)
+        if self._workspace.queue.place(entry, placements, mark) and entry.template_id is None:
+            self.routed.update(placement.template_id for placement in placements if placement.template_id)
         if entry.state == "waiting":
             self.finished += sum(placement.template_id is None for placement in placements)
         self._step_done()

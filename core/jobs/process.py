@@ -1,6 +1,7 @@
 """What runs inside a worker process."""
 
 import faulthandler
+import gc
 import os
 import queue
 import signal
@@ -23,6 +24,7 @@ def serve(connection: Connection) -> None:
     """Runs each (function, arguments) that arrives, answering with progress and then one outcome."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window, and is no crash
     start_log()
+    gc.set_threshold(100_000)  # loading a model makes a million lasting objects, which need no scanning
     requests: queue.SimpleQueue[tuple[Callable[..., Any], tuple[Any, ...]]] = queue.SimpleQueue()
     cancelled = threading.Event()
 

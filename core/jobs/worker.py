@@ -2,10 +2,12 @@
 
 import contextlib
 import multiprocessing
+import sys
 import threading
 import time
+import types
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.process import BaseProcess
@@ -22,6 +24,7 @@ Deliver = Callable[[Callable[[], None]], None]
 _POLL_SECONDS = 0.1
 _SECONDS_TO_OBEY_CANCEL = 3.0
 _SECONDS_TO_GIVE_WAY = 3.0
+_starting = threading.Lock()
 
 
 class WorkerCrashed(StudioError):
@@ -160,7 +163,8 @@ class Worker:
         self._connection, theirs = context.Pipe()
         with contextlib.closing(theirs):
             process = context.Process(target=serve, args=(theirs,), name=self._name, daemon=True)
-            process.start()
+            with _main_hidden():
+                process.start()
         self._process = process
 
     def _stop_process(self) -> None:
@@ -169,3 +173,14 @@ class Worker:
             self._process.join()
             self._connection.close()
             self._process = None
+
+
+@contextlib.contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A spawned process would run the caller's script again, which no job needs and few scripts survive."""
+    with _starting:
+        main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main

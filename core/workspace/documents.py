@@ -114,7 +114,7 @@ class Documents:
     def looks(self, document_ids: Collection[int]) -> dict[int, bytes | None]:
         query = select(DocumentRow.id, DocumentRow.look).where(DocumentRow.id.in_(document_ids))
         with self._sessions() as session:
-            return dict(session.execute(query).tuples().all())
+            return {document_id: look for document_id, look in session.execute(query)}
 
     def states(self, template_id: int | None, among: Collection[int] | None = None) -> dict[int, State]:
         query = select(DocumentRow.id, DocumentRow.state).where(_in(template_id)).order_by(DocumentRow.id)

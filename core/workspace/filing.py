@@ -58,7 +58,9 @@ class Filing:
                 if kept := next((row for row in old if row.pages == encoded), None):
                     _vouch_for_cuts(session, kept)
                     continue
-                holder = next((row for row in old if pages[0] in (msgspec.json.decode(row.pages) or pages)), old[0])
+                holders = (row for row in old if not set(pages).isdisjoint(msgspec.json.decode(row.pages) or pages))
+                if (holder := next(holders, None)) is None:  # the clerk has removed these pages
+                    continue
                 session.add(part := sibling_of(holder))
                 part.pages = encoded
                 session.flush()

@@ -11,6 +11,7 @@ from sqlalchemy import String, bindparam, cast, func, insert, select
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.errors import StudioError
+from core.routing import look
 from core.workspace.audit import record
 from core.workspace.entries import Entry
 from core.workspace.files import digest_of, printable
@@ -79,7 +80,7 @@ class Queue:
             models[template_id] = (f"{name} ({template_id})" if name in taken else name, file)
             taken.add(name)
         taught = [(template_id, samples) for template_id, _, _, samples in rows]
-        return Shelved(models, hashlib.sha256(msgspec.json.encode(taught)).hexdigest()[:16])
+        return Shelved(models, hashlib.sha256(msgspec.json.encode((look.VERSION, taught))).hexdigest()[:16])
 
     def next_to_place(self, shelved: Shelved, first: int | None, busy: Collection[int]) -> Unplaced | None:
         """New files come before unsorted ones, which are tried again when the templates have changed."""
@@ -108,22 +109,24 @@ class Queue:
         with self._sessions() as session:
             return _is_still(session.get(DocumentRow, entry.id), entry)
 
-    def place(self, entry: Entry, placements: Sequence[Placement], mark: str) -> None:
+    def place(self, entry: Entry, placements: Sequence[Placement], mark: str) -> bool:
+        """Says whether it was still wanted."""
         with self._sessions.begin() as session:
             row = session.get(DocumentRow, entry.id)
             if row is None or not _is_still(row, entry) or (row.state, row.stage) == ("waiting", "placed"):
-                return
-            trained = set(session.scalars(TRAINED)) if row.template_id is None else {row.template_id}
+                return False
+            homes = {placement.template_id for placement in placements}
+            trained = set(session.scalars(TRAINED.where(TemplateRow.id.in_(homes))))  # one may have been deleted
             row.part_of = row.part_of or row.id
             parts = [row, *(sibling_of(row) for _ in placements[1:])]
             session.add_all(parts)
             session.flush()
             for part, placement in zip(parts, placements, strict=True):
                 if (part.state, placement.template_id) == ("unsorted", None):
-                    part.shelf = mark
+                    part.look, part.shelf = placement.look, mark
                     continue
                 part.stage, part.pages, part.doubt = "placed", msgspec.json.encode(placement.pages), placement.doubt
-                if placement.template_id in trained:
+                if placement.template_id in trained or entry.template_id is not None:
                     part.template_id, part.look, part.message = placement.template_id, None, None
                     part.state = part.status = "waiting"
                 else:
@@ -132,6 +135,7 @@ class Queue:
                 derive(session, part)
             if len(parts) > 1:
                 record(session, "split", row, after=f"{len(parts)} documents")
+            return True
 
 
 def _is_still(row: DocumentRow | None, entry: Entry) -> bool:

@@ -69,8 +69,9 @@ def refresh(session: Session, row: DocumentRow, rematch: bool = False) -> None:
     entry = replace(entry_of(row), message=row.message)
     if row.status in EXTRACTED:
         row.status = entry.verdict()
-        form = form_of(session, row.template_id)
-        known = identity(form.keys, form.identifier, entry.values())
+        if row.doubt is None or entry.approved:  # until then, it may be another supplier's number
+            form = form_of(session, row.template_id)
+            known = identity(form.keys, form.identifier, entry.values())
     if rematch or known != row.identity:
         row.identity = known
         for other in duplicates.recheck(session, row):

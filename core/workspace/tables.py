@@ -73,7 +73,7 @@ class ExportRow(Base):
 class DocumentRow(Base):
     __tablename__ = "documents"
     __table_args__ = (
-        Index("documents_by_state", "template_id", "state", "fingerprint"),
+        Index("documents_by_state", "template_id", "state", "id", "fingerprint"),
         Index("documents_in_order", "template_id", "id", "state"),
         Index("documents_queued", "template_id", "state", "stage"),
         Index("documents_by_stage", "stage", "state"),

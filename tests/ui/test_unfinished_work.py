@@ -28,7 +28,7 @@ def clerk(qapp, tmp_path, monkeypatch):
 
 def train(clerk, *fields):
     clerk.project.teach("Fields", Lesson(fields))
-    clerk.project.adopt(Model("none", "fit", Settings(), Lesson(fields), {}))
+    clerk.view.training.adopt(Model("none", "fit", Settings(), Lesson(fields), {}))
 
 
 def answer(clerk, document_id, *values, status="ok"):
@@ -85,18 +85,24 @@ def test_a_field_that_was_added_before_approving_is_filled_in_after_training(rev
 
 def test_an_export_keeps_the_trained_kinds_and_takes_a_name_with_a_dot(reviewing, tmp_path):
     clerk, target = reviewing, tmp_path / "Orders 03.2026.csv"
+    entry = clerk.project.entry(1)
+    clerk.project.review("Approve", entry, entry.approving([ORDER]), True)
     clerk.project.teach("Change", Lesson((replace(ORDER, key=Key("Sum", "amount")),)))
     target.write_text("older")
     clerk.go_to(Step.EXPORT)
-    clerk.click(clerk.view.export.formats[".csv"])
-    clerk.press("Export…")
+    screen = clerk.view.export
+    screen.panel.format.pick(".csv")
+    clerk.wait(lambda: screen.settled)
+    clerk.click(screen.export_button)
     dialog = clerk.window.findChild(QFileDialog)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(target.with_suffix("")))
     dialog.accept()
     assert target.read_text() == "older"
     clerk.press("Replace", clerk.window.findChild(QMessageBox))
-    clerk.wait(lambda: clerk.notices, seconds=20)
-    assert next(csv.reader(target.read_text("utf-8-sig").splitlines())) == ["source", "status", "Sum", "notes"]
+    clerk.wait(lambda: target.read_bytes() != b"older", seconds=60)
+    (row,) = csv.DictReader(target.read_text("utf-8-sig").splitlines())
+    assert row["Sum"] == "1.500"
+    assert not any("currency" in name.lower() for name in row)
 
 
 def test_rows_cannot_be_confirmed_before_the_rest_are_proposed(clerk, sample):

@@ -1,32 +1,46 @@
 """The main window: the templates at the side, and the chosen one's screens."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from core.template import TEMPLATE_SUFFIX
 from core.workspace.files import printable
+from core.workspace.lesson import MOST_SAMPLES
 from ui.frame.activity_bar import ActivityBar
 from ui.frame.project_view import ProjectView
-from ui.frame.sidebar import Sidebar
+from ui.frame.sidebar import INBOX, Sidebar
 from ui.frame.toast import Toast
+from ui.inbox.cuts import ask_cuts
+from ui.inbox.moving import MoveDialog
+from ui.inbox.view import InboxView
 from ui.state.demo import open_demo
+from ui.state.inbox import Inbox
+from ui.state.pile import Pile
 from ui.state.project import Project
 from ui.state.studio import Studio
+from ui.state.transfer import Transfer
+from ui.state.watch import Watch
 from ui.theme import icon
-from ui.widgets.basics import button, column, row, shortcut
+from ui.widgets.basics import button, column, literal, row, shortcut
 from ui.widgets.dialogs import accept_as_copy, ask_name, confirm, dropped_paths
 from ui.widgets.empty import EmptyState
+
+_KEPT_OPEN = 12  # templates, each with its undo steps
+_LAST_SHOWN = "last shown"
 
 
 class Window(QWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__(acceptDrops=True, windowIcon=icon("app"))
         self.setWindowTitle(self.tr("GC Studio"))
-        self.studio = studio
-        self._views: dict[int, ProjectView] = {}  # kept while others are shown, since they may be training
+        self.studio, self.watch, self.transfer = studio, Watch(studio), Transfer(self, studio)
+        self._views: dict[int, ProjectView] = {}  # the last shown last; kept, since they may be training
+        self._deleted: dict[int, tuple[str, Callable[[], None]]] = {}  # its name, and what brings it back
         self.sidebar, self.activities, self._stack = Sidebar(studio), ActivityBar(), QStackedWidget()
         title = self.tr("Teach it one invoice. It reads the rest.")
         text = self.tr("A template holds one kind of document, such as a supplier's invoices. Drop one here to start.")
@@ -42,30 +56,47 @@ class Window(QWidget):
         self.sidebar.chosen.connect(self._switch_to)
         self.sidebar.new_wanted.connect(self._ask_new)
         self.sidebar.rename_wanted.connect(self._ask_rename)
-        self.sidebar.delete_wanted.connect(self._ask_delete)
-        studio.templates_changed.connect(self._list_templates)
+        self.sidebar.menu_wanted.connect(self._show_menu)
+        studio.templates_changed.connect(self._follow_templates)
+        studio.template_wanted.connect(self.open_template)
         studio.activity_changed.connect(self.activities.present)
         studio.noticed.connect(self.toast.present)
+        studio.closing.connect(self._shut_views)
+        self.transfer.opened.connect(self.open_template)
+        self.watch.changed.connect(self._follow_watch)
         shortcut(self, "Ctrl+N", self._ask_new)
+        shortcut(self, "Ctrl+I", self.open_inbox)
 
     @property
     def view(self) -> ProjectView | None:
         current = self._stack.currentWidget()
         return current if isinstance(current, ProjectView) else None
 
+    @cached_property
+    def inbox(self) -> InboxView:
+        view = InboxView(Inbox(self.studio), self.watch)
+        self._serve(view.inbox)
+        self._stack.addWidget(view)
+        return view
+
     def start(self, demo: bool = False) -> None:
         self.show()
-        self.sidebar.list.setFocus()
-        self.open_demo() if demo else self._open_newest()
-        self.studio.carry_on()
+        self.sidebar.present(None)
+        self.open_demo() if demo else self._open_first(self.studio.workspace.preferences.get(_LAST_SHOWN))
+        (self.sidebar.inbox if self._shown() == INBOX else self.sidebar.list).setFocus()
+        self.studio.batch.advance()
+        self.studio.announce()
+        self.watch.start()
 
     def open_demo(self) -> None:
-        self._list_templates()
         open_demo(self.studio, self.open_template)
+
+    def open_inbox(self) -> None:
+        self._switch_to(INBOX)
 
     def open_template(self, template_id: int) -> None:
         self._switch_to(template_id)
-        self._list_templates()
+        self.sidebar.present(template_id)
 
     def create_template(self, name: str) -> None:
         self.open_template(self.studio.workspace.templates.create(name))
@@ -76,6 +107,8 @@ class Window(QWidget):
 
     def dropEvent(self, event: QDropEvent) -> None:
         accept_as_copy(event)
+        if self.sidebar.inbox.rect().contains(self.sidebar.inbox.mapFrom(self, event.position().toPoint())):
+            self.open_inbox()
         self._take_files(dropped_paths(event.mimeData()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -86,25 +119,91 @@ class Window(QWidget):
             self.view.save_typing()
 
     def _take_files(self, paths: list[Path]) -> None:
-        if self.view is None:
-            self.create_template(printable(paths[0].stem))
+        self.transfer.import_files([path for path in paths if path.suffix.lower() == TEMPLATE_SUFFIX])
+        if not (paths := [path for path in paths if path.suffix.lower() != TEMPLATE_SUFFIX]):
+            return
+        if self._shown() is None:
+            is_a_pile = len(paths) > MOST_SAMPLES or any(path.is_dir() for path in paths)
+            self.open_inbox() if is_a_pile else self.create_template(printable(paths[0].stem))
+        (self.view or self.inbox).take_files(paths)
+
+    def _shown(self) -> int | None:
         if self.view:
-            self.view.take_files(paths)
+            return self.view.project.id
+        return INBOX if isinstance(self._stack.currentWidget(), InboxView) else None
 
-    def _switch_to(self, template_id: int) -> None:
-        if template_id not in self._views:
+    def _switch_to(self, wanted: int) -> None:
+        if self.view:
+            self.view.save_typing()
+        self._stack.setCurrentWidget(self._view_of(wanted) if wanted != INBOX else self.inbox)
+        self.sidebar.mark(wanted)
+        self.studio.batch.favourite = wanted or None
+        self.studio.workspace.preferences.set(_LAST_SHOWN, wanted)
+        for view in list(self._views.values())[:-_KEPT_OPEN]:
+            if not (view.training.running or view.training.deepening or self.studio.slices.busy):
+                self._drop(view)
+
+    def _view_of(self, template_id: int) -> ProjectView:
+        if (view := self._views.pop(template_id, None)) is None:
             saved = next(one for one in self.studio.workspace.templates.all() if one.id == template_id)
-            self._views[template_id] = ProjectView(Project(self.studio, saved))
-            self._stack.addWidget(self._views[template_id])
-        self._stack.setCurrentWidget(self._views[template_id])
+            view = ProjectView(Project(self.studio, saved))
+            self._serve(view.project)
+            self._stack.addWidget(view)
+        self._views[template_id] = view
+        return view
 
-    def _open_newest(self) -> None:
-        if templates := self.studio.workspace.templates.all():
-            self._switch_to(templates[-1].id)
-        self._list_templates()
+    def _serve(self, pile: Pile) -> None:
+        pile.move_wanted.connect(lambda ids: MoveDialog(self, pile, ids).open() if ids else None)
+        pile.cuts_wanted.connect(partial(ask_cuts, self, pile))
 
-    def _list_templates(self) -> None:
-        self.sidebar.present(self.view.project.id if self.view else None)
+    def _drop(self, view: ProjectView) -> None:
+        view.shut()
+        self.studio.documents_changed.disconnect(view.project.follow_documents)
+        self._stack.removeWidget(self._views.pop(view.project.id))
+        view.deleteLater()
+
+    def _shut_views(self) -> None:
+        for view in self._views.values():
+            view.shut()
+
+    def _open_first(self, wanted: int | None) -> None:
+        """Or else the newest template, if there is one."""
+        ids = [template.id for template in self.studio.workspace.templates.all()]
+        if self.studio.counts[None].total() or self.watch.folder or ids:
+            self._switch_to(wanted if wanted is not None and wanted in (INBOX, *ids) else max(ids, default=INBOX))
+        else:
+            self._stack.setCurrentIndex(0)
+
+    def _follow_templates(self) -> None:
+        shown, ids = self._shown(), {template.id for template in self.studio.workspace.templates.all()}
+        for view in [view for template_id, view in self._views.items() if template_id not in ids]:
+            self._drop(view)
+        if shown and shown not in ids:
+            self._open_first(next(reversed(self._views), None))
+        self.sidebar.present(self._shown())
+
+    def _follow_watch(self) -> None:
+        if self.watch.problem and self._shown() != INBOX:
+            self.studio.warn(self.watch.problem)
+
+    def _show_menu(self, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.aboutToHide.connect(menu.deleteLater)
+        if self.view:
+            menu.addAction(self.tr("Rename…"), self._ask_rename)
+            menu.addAction(self.tr("Duplicate…"), partial(self.transfer.duplicate, self.view.project))
+            menu.addAction(self.tr("Save as a template file…"), partial(self.transfer.share, self.view.project))
+            menu.addAction(self.tr("Delete…"), partial(self._ask_delete, self.view.project))
+            menu.addSeparator()
+        for template_id, (name, _) in self._deleted.items():
+            menu.addAction(literal(self.tr("Bring back “{0}”").format(name)), partial(self._restore, template_id))
+        menu.addAction(self.tr("Import a template…"), self.transfer.ask_import)
+        menu.addSeparator()
+        menu.addAction(self.tr("Back up everything…"), self.transfer.back_up)
+        menu.addAction(self.tr("Restore a backup…"), self.transfer.restore)
+        if self.transfer.can_go_back:
+            menu.addAction(self.tr("Go back to before the restore…"), self.transfer.go_back)
+        menu.popup(point)
 
     def _ask_new(self) -> None:
         ask_name(self, self.tr("New template"), self.tr("Invoices"), self.create_template)
@@ -113,18 +212,19 @@ class Window(QWidget):
         if self.view:
             ask_name(self, self.tr("Rename template"), self.view.project.name, self.view.project.rename)
 
-    def _ask_delete(self) -> None:
-        if view := self.view:
-            question = self.tr(
-                "Delete “{0}” with its samples, results and corrections? This cannot be undone. "
-                "The original files stay where they are."
-            )
-            confirm(self, question.format(view.project.name), self.tr("Delete"), partial(self._delete, view))
+    def _ask_delete(self, project: Project) -> None:
+        question = self.tr(
+            "Delete “{0}” with its samples, results and corrections? You can bring it back until you close "
+            "GC Studio. The original files stay where they are."
+        )
+        confirm(self, question.format(project.name), self.tr("Delete"), partial(self._delete, project))
 
-    def _delete(self, view: ProjectView) -> None:
-        view.shut()
-        self._stack.removeWidget(self._views.pop(view.project.id))
-        view.deleteLater()
-        self.studio.workspace.templates.delete(view.project.id)
-        self.studio.announce(None)
-        self._open_newest()
+    def _delete(self, project: Project) -> None:
+        self._deleted[project.id] = (project.name, self.studio.delete_template(project.id))
+        undo = (self.tr("Undo"), partial(self._restore, project.id))
+        self.studio.say(self.tr("{0} is deleted.").format(project.name), undo)
+
+    def _restore(self, template_id: int) -> None:
+        if deleted := self._deleted.pop(template_id, None):
+            deleted[1]()
+            self.open_template(template_id)

@@ -11,11 +11,13 @@ from PySide6.QtGui import QImage
 from core.errors import StudioError
 from core.jobs.threads import Threads
 from core.reading.files import render_page
+from core.reading.words_file import WORDS_SUFFIX
+from ui.canvas.words_picture import draw_words
 
 _MOST_BYTES = 250_000_000
 _LONGEST_SIDE = 4500
 _BUSY = 2
-Use = Literal["page", "thumbnail", "crop"]
+Use = Literal["page", "thumbnail", "tile", "crop"]
 _Key = tuple[Path, int, Use]
 
 
@@ -36,7 +38,11 @@ class PageImages(QObject):
         if image is not None:
             self._known.move_to_end(key)
         # Thumbnails still in view ask again after each arrival, so those that were scrolled past are never drawn.
-        if size != wanted and key not in self._asked and not (use == "thumbnail" and len(self._asked) >= _BUSY):
+        if (
+            size != wanted
+            and key not in self._asked
+            and not (use in ("thumbnail", "tile") and len(self._asked) >= _BUSY)
+        ):
             self._asked.add(key)
             done, failed = partial(self._keep, key, wanted), partial(self._fail, key, wanted)
             self._threads.run(partial(render, path, page, wanted), done, failed)
@@ -55,6 +61,8 @@ class PageImages(QObject):
 
 
 def render(path: Path, page: int, long_side: int) -> QImage:
+    if path.suffix == WORDS_SUFFIX:  # an imported sample, which has no image
+        return draw_words(path, page, long_side)
     picture = render_page(path, page, long_side)
     pixels = picture.tobytes()
     image = QImage(pixels, picture.width, picture.height, 3 * picture.width, QImage.Format.Format_RGB888)

@@ -10,10 +10,14 @@ from PySide6.QtCore import QCoreApplication, QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.batch import find_sources
+from core.errors import StudioError
+from core.jobs import unsorted
+from core.jobs.worker import Job
 from core.workspace.chunks import chunks
 from core.workspace.entries import Entry, State
-from core.workspace.files import printable
+from core.workspace.files import name_of, printable
 from core.workspace.filing import Snapshot
+from core.workspace.lesson import Lesson, MarkedSample
 from ui.state.studio import Activity, Studio
 
 T = TypeVar("T")
@@ -47,16 +51,16 @@ class Pile(QObject):
     def __init__(self, studio: Studio, template_id: int | None) -> None:
         super().__init__()
         self.studio = studio
-        self._home = template_id
+        self.home = template_id
         self._documents, self._filing = studio.workspace.documents, studio.workspace.filing
         self.states = self._documents.states(template_id)  # of every document, in the order they came
         self.undo_stack = QUndoStack(self)
-        self.closed = False
-        studio.documents_changed.connect(self._follow_documents)
+        self.closed = self._making = False
+        studio.documents_changed.connect(self.follow_documents)
 
     @property
     def counts(self) -> Counter[str]:
-        return self.studio.counts[self._home]
+        return self.studio.counts[self.home]
 
     def entry(self, document_id: int | None) -> Entry | None:
         return None if document_id is None else self._documents.entry(document_id)
@@ -71,7 +75,7 @@ class Pile(QObject):
         self.studio.threads.run(find, lambda found: self._add_found_documents(*found), self.studio.warn)
 
     def extract_again(self, states: Sequence[State]) -> None:
-        self._documents.extract_again(self._home, states)
+        self._documents.extract_again(self.home, states)
         self.studio.carry_on()
 
     def ask_move(self, document_ids: Collection[int]) -> None:
@@ -83,6 +87,29 @@ class Pile(QObject):
     def move_documents(self, document_ids: Collection[int], template_id: int) -> None:
         text = QCoreApplication.translate("Pile", "Move documents")
         self._refile(text, sorted(document_ids), lambda ids: self._filing.move(ids, template_id))
+
+    def make_template(self, name: str, document_ids: Sequence[int]) -> None:
+        """Opens a new template with these documents in it. The first is its sample."""
+        studio, entry = self.studio, self.entry(document_ids[0])
+        if entry is None or entry.file is None or self._making:
+            return
+        create = partial(self._create_template, name or Path(entry.name).stem, document_ids)
+        if entry.pages is None:
+            create(entry.file)
+        else:
+            self._making = True
+            arguments = (studio.workspace.files, entry.file, entry.pages)
+            studio.reader.submit(Job(unsorted.excerpt, arguments, create, self._making_failed), urgent=True)
+
+    def offer_undo(self, text: str) -> None:
+        """Says what the last edit did, where its effect is out of sight."""
+        stack, edit = self.undo_stack, self.undo_stack.command(self.undo_stack.index() - 1)
+
+        def undo() -> None:
+            if not self.closed and stack.command(stack.index() - 1) is edit:
+                stack.undo()
+
+        self.studio.say(text, (QCoreApplication.translate("Pile", "Undo"), undo))
 
     def remove_documents(self, document_ids: Collection[int]) -> None:
         self._refile(QCoreApplication.translate("Pile", "Remove documents"), sorted(document_ids), self._filing.remove)
@@ -131,10 +158,33 @@ class Pile(QObject):
         self.in_slices(ids, lambda piece: snapshots.append(change(piece)))
         self.undo_stack.push(_Edit(text, swap, swap, lambda: None))
 
+    def _create_template(self, name: str, document_ids: Sequence[int], file: str) -> None:
+        self._making, studio = False, self.studio
+        if self.closed:
+            return
+        template_id = studio.workspace.templates.create(name, Lesson((), (MarkedSample(name_of(file), file),)))
+        restores: list[Callable[[], None]] = []
+
+        def delete() -> None:
+            restores.append(studio.delete_template(template_id))
+
+        self.undo_stack.beginMacro(text := QCoreApplication.translate("Pile", "Make a template"))
+        try:
+            self.undo_stack.push(_Edit(text, lambda: restores.pop()(), delete, lambda: None))
+            self.move_documents(document_ids, template_id)
+        finally:
+            self.undo_stack.endMacro()
+        studio.templates_changed.emit()
+        studio.template_wanted.emit(template_id)
+
+    def _making_failed(self, error: StudioError) -> None:
+        self._making = False
+        self.studio.warn(error)
+
     def _add_found_documents(self, sources: list[str], others: list[str]) -> None:
         if self.closed:
             return
-        add = partial(self._documents.add, self._home)
+        add = partial(self._documents.add, self.home)
         self.studio.slices.run(self._saving(list(chunks(sources, 400)), lambda piece: add(map(Path, piece))))
         if not sources:
             self.studio.warn(self._nothing_found())
@@ -145,13 +195,13 @@ class Pile(QObject):
     def _nothing_found(self) -> str:
         return QCoreApplication.translate("Pile", "There is no PDF or image in that folder.")
 
-    def _follow_documents(self, document_ids: set[int | None]) -> None:
+    def follow_documents(self, document_ids: set[int | None]) -> None:
         ids = sorted(one for one in document_ids if one is not None)
         if None in document_ids or len(ids) > 10_000:
-            self.states = self._documents.states(self._home)
+            self.states = self._documents.states(self.home)
             self.documents_changed.emit(None)
             return
-        own = self._documents.states(self._home, ids)
+        own = self._documents.states(self.home, ids)
         gone = [one for one in ids if one in self.states and one not in own]
         new = [one for one in own if one not in self.states]
         in_order = not new or new[0] > next(reversed(self.states), 0)

@@ -9,12 +9,13 @@ from PySide6.QtCore import Signal
 
 from core.batch import find_documents
 from core.errors import StudioError
+from core.reading.words_file import WORDS_SUFFIX
 from core.schema import Settings
 from core.workspace.documents import Review
-from core.workspace.entries import REVIEWABLE, Corrections, Entry
+from core.workspace.entries import Corrections, Entry
 from core.workspace.files import name_of, printable
 from core.workspace.lesson import MOST_SAMPLES, Lesson, MarkedSample
-from core.workspace.templates import Model, SavedTemplate
+from core.workspace.templates import SavedTemplate
 from ui.state.pile import Pile
 from ui.state.studio import Studio
 
@@ -40,8 +41,8 @@ class Project(Pile):
         self._templates = studio.workspace.templates
         self.lesson = self._templates.lesson(self.id)
         self.model = self._templates.model(self.id)
-        self.changed.connect(self._follow_identity)
-        self._follow_identity()
+        self.changed.connect(self._tell_studio)
+        self._tell_studio()
 
     @property
     def extracting(self) -> Lesson:
@@ -68,20 +69,6 @@ class Project(Pile):
             make, unmake = partial(self._save_settings, settings), partial(self._save_settings, self.settings)
             self.edit(self.tr("Change settings"), make, unmake, partial(self.step_wanted.emit, Step.ADVANCED))
 
-    def adopt(self, model: Model) -> None:
-        """Also extracts again whatever the new model may read better."""
-        before = self.model.lesson if self.model else Lesson()
-        changed = model.lesson.changed_since(before)
-        # The documents go first: after a kill in between, Train is still due and does all this again.
-        if changed:
-            self._documents.revise_corrections(self.id, lambda one: one.following(before, model.lesson, model.styles))
-        if model.stage == "fit":
-            self._documents.extract_again(self.id, REVIEWABLE if changed else ("review",))
-        self._templates.save_model(self.id, model)
-        self.model = model
-        self.studio.carry_on()
-        self.changed.emit()
-
     def teach(self, text: str, lesson: Lesson, sample_id: str | None = None) -> None:
         if lesson != self.lesson:
             make, unmake = partial(self._save_lesson, lesson), partial(self._save_lesson, self.lesson)
@@ -92,12 +79,16 @@ class Project(Pile):
 
     def review_many(self, text: str, reviews: Sequence[tuple[Entry, Corrections, str | None]]) -> None:
         """Each is an entry as it stands, its new corrections, and "approved", "rejected" or None for undecided."""
-        several = len(reviews) > 1  # they may be saved by degrees, and must not overwrite an edit made meanwhile
-        after = [Review(one.id, new, state, one.corrections if several else None) for one, new, state in reviews]
-        before = [Review(one.id, one.corrections, _decision(one), new if several else None) for one, new, _ in reviews]
-        if reviews:
+        if len(reviews) == 1:
+            ((entry, corrections, state),) = reviews
+            make = partial(self._save_review, Review(entry.id, corrections, state))
+            unmake = partial(self._save_review, Review(entry.id, entry.corrections, _decision(entry)))
+            self.edit(text, make, unmake, partial(self.document_wanted.emit, entry.id))
+        elif reviews:  # they may be saved by degrees, and must not overwrite an edit made meanwhile
+            after = [Review(one.id, new, state, only_over=one.corrections) for one, new, state in reviews]
+            before = [Review(one.id, one.corrections, _decision(one), only_over=new) for one, new, _ in reviews]
             make, unmake = (partial(self.in_slices, side, self._save_reviews) for side in (after, before))
-            self.edit(text, make, unmake, lambda: None if several else self.document_wanted.emit(after[0].document_id))
+            self.edit(text, make, unmake, lambda: None)
 
     def add_samples(self, paths: list[Path]) -> None:
         def copy() -> tuple[dict[Path, str | StudioError], int]:
@@ -120,12 +111,19 @@ class Project(Pile):
         self.lesson = lesson
         self.changed.emit()
 
+    def _save_review(self, review: Review) -> None:
+        self._save_reviews([review])
+        self.studio.announce()
+
     def _save_reviews(self, reviews: list[Review]) -> None:
         self._documents.save_reviews(reviews)
         self.reviewed.emit([review.document_id for review in reviews])
 
-    def _follow_identity(self) -> None:
+    def _tell_studio(self) -> None:
         self.studio.follow_identity(self.id)
+        batch = self.studio.batch
+        if self.model and batch.shelved.models.get(self.id, ("", ""))[1] != self.model.file:
+            batch.follow_templates()
 
     def _add_copied_samples(self, copies: dict[Path, str | StudioError], offered: int) -> None:
         if self.closed:
@@ -133,7 +131,7 @@ class Project(Pile):
         files = [copy for copy in copies.values() if isinstance(copy, str)]
         refused = [f"{printable(path.name)}: {copy}" for path, copy in copies.items() if isinstance(copy, StudioError)]
         fresh = [file for file in dict.fromkeys(files) if all(file != old.file for old in self.lesson.samples)]
-        room = MOST_SAMPLES - len(self.lesson.samples)
+        room = max(0, MOST_SAMPLES - sum(not old.file.endswith(WORDS_SUFFIX) for old in self.lesson.samples))
         if samples := tuple(MarkedSample(name_of(file), file) for file in fresh[:room]):
             self.teach(self.tr("Add samples"), Lesson(self.lesson.fields, self.lesson.samples + samples), samples[0].id)
             self.sample_wanted.emit(samples[0].id)

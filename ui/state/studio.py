@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -41,6 +41,8 @@ class Studio(QObject):
     documents_changed = Signal(object)  # a set of ids; None among them means that any may have changed
     activity_changed = Signal(object, object)  # whose it is, and the Activity or None
     noticed = Signal(object)
+    template_wanted = Signal(int)
+    closing = Signal()
     _posted = Signal(object)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -49,7 +51,7 @@ class Studio(QObject):
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
         # Reading has a process of its own, so that a sample shows at once while the model is loading or training.
         self.reader, self.worker = Worker("reader", self.deliver), Worker("model", self.deliver)
-        self.deepener = Worker("fine-tuning", self.deliver)
+        self.deepener, self.grouper = Worker("fine-tuning", self.deliver), Worker("grouping", self.deliver)
         self.threads, self._drawing = Threads(3, self.deliver), Threads(2, self.deliver)
         self.readings = Readings(workspace.files, self.reader, self.threads)
         self.images = PageImages(self._drawing)
@@ -69,6 +71,7 @@ class Studio(QObject):
         self._gathering = QTimer(self, singleShot=True, interval=150)
         self._gathering.timeout.connect(self.announce)
         self.templates_changed.connect(self.batch.follow_templates)
+        self.templates_changed.connect(self._show_batch)
 
     def deliver(self, call: Callable[[], None]) -> None:
         self._posted.emit(call)
@@ -98,6 +101,18 @@ class Studio(QObject):
         self.batch.follow_templates()
         self.announce(None)
 
+    def delete_template(self, template_id: int) -> Callable[[], None]:
+        """Returns what brings it back, which works until the workspace closes."""
+        freed = self.workspace.filing.duplicates_of(template_id)
+
+        def change(how: Callable[[int], None]) -> None:
+            how(template_id)
+            self.templates_changed.emit()
+            self.slices.run(self._matching(freed, rematch=True))
+
+        change(self.workspace.templates.delete)
+        return lambda: change(self.workspace.templates.restore)
+
     def follow_identity(self, template_id: int) -> None:
         """Looks for duplicates afresh if the fields that tell documents apart have changed."""
         self._upkeep.run(self._identifying(template_id))
@@ -107,10 +122,19 @@ class Studio(QObject):
         self._show_batch()
 
     def close(self) -> None:
+        self.closing.emit()
         self.slices.finish()
         self._upkeep.drop()
         self._gathering.stop()
-        for runner in (self.reader, *self.readers, self.worker, self.deepener, self.threads, self._drawing):
+        for runner in (
+            self.reader,
+            *self.readers,
+            self.worker,
+            self.deepener,
+            self.grouper,
+            self.threads,
+            self._drawing,
+        ):
             runner.close()
         self.workspace.close()
 
@@ -121,11 +145,14 @@ class Studio(QObject):
         workspace, key = self.workspace, f"identity of {template_id}"
         if (basis := workspace.filing.identity_basis(template_id)) != workspace.preferences.get(key):
             workspace.preferences.set(key, None)  # so that it starts again if it is cut short
-            for ids in chunks(workspace.documents.states(template_id), 25):
-                workspace.filing.identify_again(ids)
-                self.announce_soon()
-                yield
+            yield from self._matching(workspace.documents.states(template_id))
             workspace.preferences.set(key, basis)
+
+    def _matching(self, document_ids: Iterable[int], rematch: bool = False) -> Iterator[None]:
+        for ids in chunks(document_ids, 25):
+            self.workspace.filing.identify_again(ids, rematch)
+            self.announce_soon()
+            yield
 
     def _skipped(self, count: int) -> None:
         self.say(self.tr("Files that were already in the list, and were not added again: {0}").format(count))

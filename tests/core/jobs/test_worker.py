@@ -8,6 +8,8 @@ import psutil
 import pytest
 import worker_jobs
 
+from core.jobs import worker
+from core.jobs.faults import log_path
 from core.jobs.worker import Job, Worker, WorkerCrashed
 
 
@@ -19,9 +21,9 @@ class Owner:
         self.worker = Worker("test", self.inbox.put)
         self.heard = []
 
-    def submit(self, function, *arguments):
+    def submit(self, function, *arguments, urgent=False, gives_way=False):
         hear = self.heard.append
-        return self.worker.submit(Job(function, arguments, hear, hear, lambda *progress: hear(progress)))
+        return self.worker.submit(Job(function, arguments, hear, hear, lambda *progress: hear(progress), gives_way), urgent)
 
     def next(self):
         while not self.heard:
@@ -79,7 +81,9 @@ def test_an_answer_already_on_its_way_is_dropped_by_cancel(owner):
 
 def test_a_busy_worker_dies_with_a_killed_window():
     script = (
-        "import sys; sys.path.append(sys.argv[1]); import worker_jobs; from core.jobs.worker import Job, Worker;"
+        "import sys; sys.path.append(sys.argv[1]); import worker_jobs; from core.jobs import worker
+from core.jobs.faults import log_path
+from core.jobs.worker import Job, Worker;"
         "worker = Worker('test', lambda call: call());"
         "worker.submit(Job(worker_jobs.hang, (), print, print, lambda *_: print(worker.pid, flush=True))); input()"
     )
@@ -88,3 +92,19 @@ def test_a_busy_worker_dies_with_a_killed_window():
         assert psutil.pid_exists(int(window.stdout.readline()))
         window.kill()
         assert window.communicate(timeout=60)[0] == b""  # the pipe ends only when the worker, which shares it, has gone
+
+
+def test_a_long_job_gives_way_to_an_urgent_one_and_is_run_again(owner, monkeypatch):
+    monkeypatch.setattr(worker, "_SECONDS_TO_GIVE_WAY", 0.1)
+    owner.submit(worker_jobs.hang, gives_way=True)
+    assert owner.next() == ("Working", None)
+    owner.submit(worker_jobs.divide, 6, 3, urgent=True)
+    assert [owner.next(), owner.next()] == [2, ("Working", None)]
+
+
+def test_an_unexpected_error_is_logged_and_told_without_the_text_that_it_quotes(owner):
+    owner.submit(worker_jobs.fail_on, "Harbourside Dental")
+    message, log = str(owner.next()), log_path().read_text()
+    assert str(log_path()) in message
+    assert all(part in log for part in ("KeyError", "ValueError", "fail_on"))
+    assert "Harbourside" not in message + log

@@ -2,13 +2,16 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 
 from core.errors import StudioError
-from core.workspace.database import AlreadyOpen, open_database
+from core.workspace import database
+from core.workspace.database import NEWEST, AlreadyOpen, open_database
 from core.workspace.tables import Base
 from core.workspace.workspace import Workspace
 
@@ -18,6 +21,10 @@ def test_the_migrations_build_exactly_the_tables_that_the_code_expects(tmp_path)
     with engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
     engine.dispose()
+
+
+def test_the_newest_migration_is_the_one_named():
+    assert ScriptDirectory(Path(database.__file__).with_name("migrations")).get_current_head() == NEWEST
 
 
 def test_a_newer_schema_is_refused_and_left_alone(tmp_path):

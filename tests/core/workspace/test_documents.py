@@ -1,3 +1,5 @@
+import getpass
+import hashlib
 from contextlib import closing
 from dataclasses import replace
 
@@ -8,6 +10,7 @@ from core.errors import StudioError
 from core.extraction.parsing import Style
 from core.schema import Key, Result, Value
 from core.workspace import items
+from core.workspace.documents import Review
 from core.workspace.entries import is_typed, typed
 from core.workspace.lesson import Field, Lesson, MarkedSample
 from core.workspace.workspace import Workspace
@@ -23,9 +26,9 @@ def workspace(tmp_path):
         yield workspace
 
 
-def add(workspace, path, content):
+def add(workspace, path, content, template_id=1):
     path.write_text(content)
-    workspace.documents.add(1, [path])
+    workspace.documents.add(template_id, [path])
     copies = {one: workspace.files.keep(original) for one, original in workspace.documents.uncopied(9).items()}
     return workspace.documents.record_copies(copies)
 
@@ -133,29 +136,50 @@ def test_retyping_a_figure_keeps_its_currency():
     assert [typed(TOTAL, text, Style(), old).currency for text in ("12.50", "$12.50")] == ["€", "$"]
 
 
-def test_a_duplicate_stays_one_while_its_original_is_listed_after_it(workspace, tmp_path):
-    documents = workspace.documents
-    documents.add(1, [tmp_path / "a.pdf"])
-    documents.record_copies({1: StudioError("The drive is not connected.")})
-    add(workspace, tmp_path / "b.pdf", "same")
-    (tmp_path / "a.pdf").write_text("same")
-    documents.extract_again(1, ["failed"])
-    add(workspace, tmp_path / "c.pdf", "other")
-    workspace.filing.remove([3])
-    assert documents.states(1) == {1: "duplicate", 2: "waiting"}
-
-
 def test_text_that_is_not_of_the_kind_is_refused():
     with pytest.raises(StudioError, match="cannot be read as an amount"):
         typed(TOTAL, "soon", Style())
 
 
-def test_a_file_is_listed_once_and_its_copy_is_a_duplicate_until_the_first_goes(workspace, tmp_path):
+def test_a_file_is_listed_once_in_a_template_and_not_again_in_the_inbox(workspace, tmp_path):
     assert [add(workspace, tmp_path / name, "same") for name in ("a.pdf", "a.pdf", "b.pdf")] == [0, 1, 0]
-    assert workspace.documents.states(1) == {1: "waiting", 3: "duplicate"}
-    assert "a.pdf" in workspace.documents.entry(3).message
+    assert add(workspace, tmp_path / "a.pdf", "same", None) == 1
+    assert add(workspace, tmp_path / "a.pdf", "scanned over it") == 0
+    assert list(workspace.documents.states(1)) == [1, 3, 5]
+
+
+def test_each_change_of_a_value_and_each_decision_is_in_the_audit_trail(workspace, tmp_path):
+    documents, fields = workspace.documents, (TOTAL, ITEM)
+    workspace.templates.save_lesson(1, Lesson(fields))
+    add(workspace, tmp_path / "a.pdf", "a")
+    values = (found("Total", "1.00"), *cells("Item", "Nuts", "Bolts"))
+    documents.record_result(1, Result("a", "ok", None, values), fields, "first.gctemplate")
+    corrections = documents.entry(1).correcting(TOTAL, 0, typed(TOTAL, "2.00", Style()))
+    documents.save_review(1, corrections, False)
+    documents.save_review(1, documents.entry(1).approving(fields), True)
+    documents.save_reviews([Review(1, {**corrections, ITEM.id: documents.entry(1).values_of(ITEM.id)[:1]}, "rejected")])
     workspace.filing.remove([1])
-    assert workspace.documents.states(1) == {3: "waiting"}
+    lines = workspace.audit.lines(1)[::-1]
+    assert [(line.action, line.field, line.before, line.after) for line in lines] == [
+        ("extracted", None, None, None),
+        ("corrected", "Total", "1.00", "2.00"),
+        ("approved", None, None, None),
+        ("corrected", "Item, row 2", "Bolts", None),
+        ("rejected", None, None, None),
+        ("removed", None, None, None),
+    ]
+    told = {(line.user, line.name, line.digest, line.model) for line in lines}
+    assert told == {(getpass.getuser(), "a.pdf", hashlib.sha256(b"a").hexdigest()[:32], "first.gctemplate")}
+    assert [line.action for line in workspace.audit.lines(1, containing="bolt")] == ["corrected"]
+
+
+def test_a_bulk_decision_leaves_alone_what_was_edited_meanwhile(workspace, tmp_path):
+    add(workspace, tmp_path / "a.pdf", "a")
+    before = extracted(workspace, [TOTAL], found("Total", "1.00"))
+    workspace.documents.save_review(1, before.correcting(TOTAL, 0, typed(TOTAL, "2.00", Style())), False)
+    workspace.documents.save_reviews([Review(1, before.approving([TOTAL]), "approved", before.corrections)])
+    entry = workspace.documents.entry(1)
+    assert (entry.state, entry.values_of(TOTAL.id)[0].text) == ("ok", "2.00")
 
 
 def test_a_waiting_file_is_accounted_for_in_an_export(workspace, tmp_path):

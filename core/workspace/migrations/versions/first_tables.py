@@ -88,7 +88,7 @@ def upgrade() -> None:
     op.create_index("documents_by_identity", "documents", ["template_id", "identity", "duplicate_of"])
     op.create_index("documents_by_original", "documents", ["duplicate_of"])
     op.create_index("documents_by_stage", "documents", ["stage", "state"])
-    op.create_index("documents_by_state", "documents", ["template_id", "state", "fingerprint"])
+    op.create_index("documents_by_state", "documents", ["template_id", "state", "id", "fingerprint"])
     op.create_index("documents_by_whole", "documents", ["part_of"])
     op.create_index("documents_in_order", "documents", ["template_id", "id", "state"])
     op.create_index("documents_queued", "documents", ["template_id", "state", "stage"])

@@ -1,0 +1,1 @@
+"""Where a mixed pile arrives, and the ways to put a document somewhere else."""
