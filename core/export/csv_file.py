@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import TextIO
 
 from core.errors import StudioError
 from core.export.profile import KeysByTemplate, Profile
@@ -20,21 +21,24 @@ _could_be_formula = re.compile(r"[=+\-@＝＋－＠\t\r]").search
 
 
 def write_csv(templates: KeysByTemplate, profile: Profile, results: Iterable[Result], path: Path) -> None:
-    cells = partial(csv_cells, profile)
-    table = Table(templates, profile, cells)
     errors = "strict" if profile.encoding == "cp1252" else "backslashreplace"
-    with path.open("w", encoding=profile.encoding, errors=errors, newline="") as file:
-        writer = csv.writer(file, delimiter=profile.delimiter)
-        try:
-            if profile.header:
-                writer.writerow(cells(at, "text")(title, False) for at, title in enumerate(table.header))
-            for result in results:
-                writer.writerows(table.rows(result))
-        except UnicodeEncodeError as error:
-            raise StudioError(
-                f"“{error.object[error.start]}” cannot be written as Windows-1252. Choose UTF-8 in the profile. "
-                f"It is in this row: {error.object.strip()[:120]}"
-            ) from None
+    try:
+        with path.open("w", encoding=profile.encoding, errors=errors, newline="") as file:
+            write_lines(templates, profile, results, file)
+    except UnicodeEncodeError as error:
+        raise StudioError(
+            f"“{error.object[error.start]}” cannot be written as Windows-1252. Choose UTF-8 in the profile. "
+            f"It is in this row: {error.object.strip()[:120]}"
+        ) from None
+
+
+def write_lines(templates: KeysByTemplate, profile: Profile, results: Iterable[Result], file: TextIO) -> None:
+    cells = partial(csv_cells, profile)
+    table, writer = Table(templates, profile, cells), csv.writer(file, delimiter=profile.delimiter)
+    if profile.header:
+        writer.writerow(cells(at, "text")(title, False) for at, title in enumerate(table.header))
+    for result in results:
+        writer.writerows(table.rows(result))
 
 
 def csv_cells(profile: Profile, _at: int, kind: Kind) -> WriteCell:

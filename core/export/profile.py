@@ -11,11 +11,13 @@ from core.schema import Key, Kind
 Format = Literal[".xlsx", ".csv", ".jsonl"]
 Rows = Literal["document", "item"]
 Shows = Literal[
-    "value", "printed", "currency", "constant", "source", "file", "status", "template", "pages", "table", "item", "notes"
+    "value", "printed", "currency", "constant",
+    "source", "file", "status", "template", "pages", "table", "item", "notes",
 ]  # fmt: skip
 Encoding = Literal["utf-8-sig", "utf-8", "cp1252"]
 KeysByTemplate = Mapping[str, Sequence[Key]]
 
+DATE_PATTERN = "[-./ DMY]{0,20}"
 OF_A_FIELD: tuple[Shows, ...] = ("value", "printed", "currency")
 _BESIDE: dict[Kind, tuple[Shows, ...]] = {
     "amount": ("currency", "printed"),
@@ -34,6 +36,17 @@ class Column:
     def content_for(self, template: str | None) -> str:
         return self.by_template.get(template or "", self.content)
 
+    def with_content(self, template: str, content: str) -> "Column":
+        return replace(self, by_template={**self.by_template, template: content})
+
+    def lacks(self, keys: Iterable[Key], template: str) -> bool:
+        """Whether it stays empty for the template though nobody has said that it should."""
+        if self.by_template.get(template) == "":
+            return False
+        if self.shows == "constant":
+            return any(self.by_template.values()) and not self.content_for(template)
+        return self.shows in OF_A_FIELD and bool(self.content_for(template)) and not self.key_in(keys, template)
+
     def key_in(self, keys: Iterable[Key], template: str | None) -> Key | None:
         name = self.content_for(template).casefold() if self.shows in OF_A_FIELD else None
         namesakes = [key for key in keys if key.name.casefold() == name]
@@ -50,7 +63,7 @@ class Profile:
     delimiter: Literal[",", ";", "\t", "|"] = ","
     decimal: Literal[".", ","] = "."
     # Empty is ISO in CSV, and the reader's own order in Excel.
-    dates: Annotated[str, Meta(pattern=r"\A[-./ DMY]{0,20}\Z")] = ""
+    dates: Annotated[str, Meta(pattern=rf"\A{DATE_PATTERN}\Z")] = ""
     encoding: Encoding = "utf-8-sig"  # with the mark by which Excel knows UTF-8
 
     def for_template(self, template: str) -> "Profile":
@@ -60,8 +73,10 @@ class Profile:
 
     def taking_in(self, own: "Profile", template: str) -> "Profile":
         """Undoes `for_template`: `own` says what each column holds for one more template."""
-        pairs = zip(self.columns, own.columns, strict=True)
-        columns = (replace(one, by_template={**one.by_template, template: other.content}) for one, other in pairs)
+        columns = (
+            one if one.content_for(template) == other.content else one.with_content(template, other.content)
+            for one, other in zip(self.columns, own.columns, strict=True)
+        )
         return replace(self, columns=tuple(columns))
 
     def outline(self) -> "Profile":

@@ -45,8 +45,7 @@ def find_profile(wanted: str, carried: Mapping[str, Sequence[Profile]]) -> Profi
     from_file = wanted.lower().endswith(PROFILE_SUFFIX)
     profile = _under_file_names(load_profile(Path(wanted)), list(carried)) if from_file else _merged(wanted, carried)
     for column in profile.columns:
-        lacking = [name for name in carried if name not in column.by_template]
-        if column.shows == "constant" and column.by_template and not column.content and lacking:
+        if column.shows == "constant" and (lacking := [name for name in carried if column.lacks((), name)]):
             raise StudioError(f"The profile “{profile.name}” has no {column.title} for the template “{lacking[0]}”.")
     return profile
 

@@ -1,96 +1,265 @@
-"""Export: three choices and one button."""
+"""Export: which approved documents, in which layout, and what they add up to."""
 
+import heapq
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QRadioButton
+from PySide6.QtCore import QDateTime, QLocale, Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
-from core.errors import StudioError
-from core.export import export
-from core.workspace.entries import REVIEWABLE, State
+from core.export import SUFFIXES
+from core.export.profile import Profile, standard_columns
+from core.export.spool import keys_by_name, results_of
+from core.export.totals import Totals
+from core.schema import Key, Result
+from core.workspace.entries import REVIEWABLE
+from core.workspace.exporting import Survey
+from core.workspace.profiles import Profiles
+from ui.export.choices import Choice
+from ui.export.exporter import Exporter
+from ui.export.layout_panel import LayoutPanel
+from ui.export.preview import Preview
+from ui.state.bulk import Bulk
 from ui.state.project import Project, Step
-from ui.state.studio import Activity
+from ui.state.slices import Slices
 from ui.widgets import wording
-from ui.widgets.basics import button, label, row
+from ui.widgets.basics import button, column, frame, label, row, set_look, shortcut
 from ui.widgets.dialogs import choose_target
 from ui.widgets.empty import EmptyState
 from ui.widgets.screen import Screen
-from ui.widgets.sheet import section, sheet
+from ui.widgets.sheet import section
 
-_CHECKED: tuple[State, ...] = ("ok", "approved")
+_EVERYWHERE = "export all templates"
+_DUE, _ALL = "due", "all"
+_EXAMPLES, _EARLIER_OFFERED, _MOST_LINES = 8, 10, 5
 
 
 class ExportScreen(Screen):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        go = button(self.tr("Go to Extract"), partial(project.step_wanted.emit, Step.EXTRACT), "primary")
-        text = self.tr("Once documents are extracted, you can save them as a spreadsheet here.")
-        self.addWidget(EmptyState("tray", self.tr("Nothing to export yet"), text, go))
+        self._exporter, self._bulk = Exporter.of(project.studio), Bulk(project)
+        self._preferences = project.studio.workspace.preferences
+        self._surveying, self._adding = Slices(), Slices()
+        self._survey = Survey({}, {}, {}, 0, {})
+        self._wanted: str | float = _DUE  # or the time of an earlier export
+        self._added: object = None  # what the control totals are of
+        self._soon = QTimer(self, singleShot=True, interval=400)
 
-        self.formats = {
-            ".xlsx": QRadioButton(self.tr("Excel workbook (.xlsx)")),
-            ".csv": QRadioButton(self.tr("CSV, for accounting software (.csv)")),
-            ".jsonl": QRadioButton(self.tr("JSON Lines, with positions and confidence (.jsonl)")),
-        }
-        self.by_item = QRadioButton(self.tr("One row for each line item"))
-        self.by_document = QRadioButton(self.tr("One row for each document"))
-        self.everything, self.only_checked = QRadioButton(), QRadioButton()
-        for choice in (self.formats[".xlsx"], self.by_item, self.everything):
-            choice.setChecked(True)
-        self._rows = section(self.tr("Rows"), self.by_item, self.by_document)
-        self._warning = label(look="warning", wrap=True)
-        self._untrained = label(self.tr("New and changed fields take effect when you click Train."), "warning")
-        self.export_button = button(self.tr("Export…"), self._choose_target, "primary")
-        documents = section(self.tr("Documents"), self.everything, self.only_checked, self._warning, self._untrained)
-        formats = section(self.tr("Format"), *self.formats.values())
-        self.addWidget(sheet(self.tr("Export"), documents, formats, self._rows, row(None, self.export_button)))
-        for choice in (self.everything, self.formats[".jsonl"]):
-            choice.toggled.connect(self.refresh)
-        project.documents_changed.connect(self.refresh)
+        go = button(self.tr("Go to Extract"), partial(project.step_wanted.emit, Step.EXTRACT), "primary")
+        text = self.tr("Once documents are extracted and approved, you can save them as a spreadsheet here.")
+        self.addWidget(EmptyState("tray", self.tr("Nothing to export yet"), text, go))
+        self.addWidget(self._build())
+
+        self._soon.timeout.connect(self.refresh)
+        self.studio.documents_changed.connect(self._refresh_soon)
+        self.studio.templates_changed.connect(self._refresh_soon)
+        self._exporter.changed.connect(self.refresh)
+        self.panel.changed.connect(self.refresh)
+
+    @property
+    def settled(self) -> bool:
+        """Whether all that is shown has been worked out."""
+        return not (self._surveying.busy or self._adding.busy or self._soon.isActive() or self._exporter.busy)
 
     def redraw(self) -> None:
-        counts = self.project.counts
-        checked = sum(counts[state] for state in _CHECKED)
-        self.setCurrentIndex(1 if any(counts[state] for state in (*REVIEWABLE, "failed")) else 0)
-        self.everything.setText(self.tr("All {0}, each with its status").format(counts.total()))
-        self.only_checked.setText(self.tr("Only those that are ready or approved ({0})").format(checked))
-        others = [
-            f"{text}: {counts[one]}" for one, text in wording.states().items() if counts[one] and one not in _CHECKED
-        ]
-        fate = self.tr("Marked as such in the file.") if self.everything.isChecked() else self.tr("These are left out.")
-        self._warning.setText(f"{', '.join(others)}. {fate}")
-        self._warning.setVisible(bool(others))
-        model = self.project.model
-        self._untrained.setVisible(bool(model and self.project.lesson.changed_since(model.lesson)))
-        self._rows.setVisible(bool(self.project.extracting.columns) and not self.formats[".jsonl"].isChecked())
+        self._soon.stop()
+        self._surveying.drop()
+        self.panel.load()
+        self._show_unapproved()
+        self.export_button.setEnabled(self.export_button.isEnabled() and not self._exporter.busy)
+        if not self._exporter.busy:
+            self._surveying.run(self._looking())
+
+    def take_focus(self) -> None:
+        wanted = (self.export_button, self.approve_button, self.panel.profiles, self)
+        next(one for one in wanted if one is self or (one.isEnabled() and one.isVisible())).setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._rest()
 
     def export_to(self, path: Path) -> None:
-        lesson = self.project.extracting
-        states = tuple(wording.states()) if self.everything.isChecked() else _CHECKED
-        entries = self.studio.workspace.documents.entries(self.project.id, states)
-        results = (entry.result(lesson.fields) for entry in entries)
-        rows: Literal["document", "item"] = "item" if lesson.columns and self.by_item.isChecked() else "document"
-        self._show_busy(Activity(self.tr("Writing {0}").format(path.name)))
-        work = partial(export, results, lesson.keys, path, rows)
-        self.studio.threads.run(work, partial(self._written, path), self._failed)
+        self._exporter.start(sorted(self._chosen()), self._survey.shapes, self._profile(), path)
+        self._wanted = _DUE
+
+    def _build(self) -> QWidget:
+        scopes = {False: self.tr("This template"), True: self.tr("All templates, in one file")}
+        self.scope = Choice(self.tr("From"), self._set_scope, scopes)
+        self.which = Choice(self.tr("Approved"), self._set_wanted)
+        self._choosing = QFormLayout()
+        self._choosing.setContentsMargins(0, 4, 0, 4)
+        for choice in (self.scope, self.which):
+            self._choosing.addRow(choice.accessibleName(), choice)
+        self._unflagged, self._doubtful, self.left_out = label(wrap=True), label(wrap=True), label("", "muted", True)
+        self.approve_button = button(self.tr("Approve them"), self._approve)
+        self.review_button = button(self.tr("Review"), partial(self.project.step_wanted.emit, Step.REVIEW))
+        pending = [row(self._unflagged, self.approve_button), row(self._doubtful, self.review_button)]
+        for line in pending:
+            line.setStretch(0, 1)
+        documents = section(self.tr("Documents"), self._choosing, *pending, self.left_out, None)
+
+        self.panel, self.preview, self.warning = (
+            LayoutPanel(self.project, self._examples),
+            Preview(),
+            label("", "warning", True),
+        )
+        top = row(documents, section(self.tr("Layout"), self.panel, None), gap=10)
+        for at in range(2):
+            top.setStretch(at, 1)
+        body = column(top, self.warning, section(self.tr("Preview"), self.preview), margins=(16, 14, 16, 12), gap=10)
+        body.setStretch(2, 1)
+        return frame("", column(body, self._build_footer(), gap=0))
+
+    def _build_footer(self) -> QFrame:
+        self.count, self.totals = label(look="heading"), label(look="muted", wrap=True)
+        self.totals.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.export_button = button(self.tr("Export…"), self._choose_target, "primary")
+        self.export_button.setMinimumWidth(120)
+        self.export_button.setEnabled(False)
+        shortcut(self, "Ctrl+E", self.export_button.click)
+        footer = row(column(self.count, self.totals, gap=2), self.export_button, margins=(20, 10, 16, 12), gap=16)
+        footer.setStretch(0, 1)
+        return frame("bottom", footer)
+
+    def _everywhere(self) -> bool:
+        return bool(self._preferences.get(_EVERYWHERE)) and len(self.studio.workspace.templates.all()) > 1
+
+    def _template_ids(self) -> list[int]:
+        return [one.id for one in self.studio.workspace.templates.all()] if self._everywhere() else [self.project.id]
+
+    def _chosen(self) -> dict[int, int]:
+        survey = self._survey
+        return survey.approved if self._wanted == _ALL else survey.earlier.get(self._wanted, survey.due)  # type: ignore[arg-type]
+
+    def _keys(self) -> dict[str, list[Key]]:
+        return keys_by_name(self._survey.shapes) or {self._own_name(): self.project.extracting.keys}
+
+    def _own_name(self) -> str:
+        return Profiles(self.studio.workspace).templates[self.project.id].name
+
+    def _profile(self) -> Profile:
+        profile = self.panel.profile
+        return replace(
+            profile, columns=profile.columns or standard_columns(self._keys(), profile.rows, self._everywhere())
+        )
+
+    def _examples(self) -> list[Result]:
+        """The first documents of the export or, while there are none, one that shows what the layout will be."""
+        shapes = self._survey.shapes
+        if ids := heapq.nsmallest(_EXAMPLES, self._chosen() or self._survey.approved):
+            return [
+                one for some in self._exporter.exports.read(ids, shapes) for one in results_of(some.values(), shapes)
+            ]
+        entry = self.project.entry(
+            next((one for one, state in self.project.states.items() if state in REVIEWABLE), None)
+        )
+        return [replace(entry.result(self.project.extracting.fields), template=self._own_name())] if entry else []
+
+    def _looking(self) -> Iterator[None]:
+        self._survey = yield from self._exporter.exports.survey(self._template_ids())
+        self._show_choices()
+        chosen, profile = self._chosen(), self._profile()
+        self.export_button.setEnabled(bool(chosen))
+        self._show_warnings(profile)
+        yield
+        self.preview.present(self._keys(), profile, self._examples())
+        if self._added != (basis := (chosen, self._survey.shapes, profile.columns)):
+            self._added = basis
+            self._adding.drop()
+            self._adding.run(self._adding_up(profile))
+
+    def _adding_up(self, profile: Profile) -> Iterator[None]:
+        ids, shapes, totals = sorted(self._chosen()), self._survey.shapes, Totals(self._keys(), profile)
+        self.totals.setText(self.tr("Adding up the control totals…"))
+        for some in self._exporter.exports.read(ids, shapes):
+            for result in results_of(some.values(), shapes):
+                totals.add(result)
+            yield
+        if ids:
+            self.totals.setText("   ·   ".join(totals.lines()))
+        elif self._survey.approved:
+            self.totals.setText(self.tr("Every approved document has been exported."))
+        else:
+            self.totals.setText(self.tr("Only approved documents are exported, and none is approved yet."))
+
+    def _show_choices(self) -> None:
+        survey = self._survey
+        options: dict[str | float, str] = {_DUE: self.tr("Not exported yet ({0:,})").format(len(survey.due))}
+        for when in sorted(survey.earlier, reverse=True)[:_EARLIER_OFFERED]:
+            spelt = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(when)), "d MMM yyyy, HH:mm")
+            options[when] = self.tr("Again: the export of {0} ({1:,})").format(spelt, len(survey.earlier[when]))
+        if survey.earlier:
+            options[_ALL] = self.tr("All, even those exported before ({0:,})").format(len(survey.approved))
+        self._wanted = self._wanted if self._wanted in options else _DUE
+        self.which.offer(options)
+        self.which.select(self._wanted)
+        texts = {0: self.tr("Nothing to export"), 1: self.tr("1 document to export")}
+        self.count.setText(texts.get(count := len(self._chosen()), self.tr("{0:,} documents to export").format(count)))
+
+    def _show_unapproved(self) -> None:
+        counts = sum((self.studio.counts[one] for one in self._template_ids()), Counter[str]())
+        self.setCurrentIndex(1 if counts.total() > counts["waiting"] else 0)
+        self.scope.select(self._everywhere())
+        self._choosing.setRowVisible(self.scope, len(self.studio.workspace.templates.all()) > 1)
+        self._unflagged.setText(self.tr("Nothing flagged, but not approved yet: {0:,}").format(counts["ok"]))
+        self._doubtful.setText(self.tr("Still need a look: {0:,}").format(counts["review"]))
+        for widget in (self._unflagged, self.approve_button):
+            widget.setVisible(bool(counts["ok"]))
+        set_look(self.approve_button, "" if self._chosen() else "primary")
+        self._doubtful.setVisible(bool(counts["review"]))
+        self.review_button.setVisible(bool(self.project.counts["review"]))
+        never = [
+            f"{text}: {counts[one]:,}"
+            for one, text in wording.states().items()
+            if one not in REVIEWABLE and counts[one]
+        ]
+        self.left_out.setText(self.tr("Left out. {0}").format(", ".join(never)))
+        self.left_out.setVisible(bool(never))
+
+    def _show_warnings(self, profile: Profile) -> None:
+        lines, model = [], self.project.model
+        if self._survey.changed and self._wanted in (_DUE, _ALL):
+            text = self.tr(
+                "Changed since they were exported, and so included again: {0:,}. Take care not to book them twice."
+            )
+            lines.append(text.format(self._survey.changed))
+        if model and self.project.lesson.changed_since(model.lesson):
+            lines.append(self.tr("New and changed fields take effect when you click Train."))
+        for name, keys in self._keys().items() if profile.name else ():
+            if titles := [one.title for one in profile.columns if one.lacks(keys, name)]:
+                text = self.tr("{0} has nothing for {1}. Click Edit to say what goes there.")
+                lines.append(text.format(name, ", ".join(titles)))
+        more = [self.tr("And {0} more.").format(len(lines) - _MOST_LINES)] if len(lines) > _MOST_LINES else []
+        self.warning.setText("\n".join((*lines[:_MOST_LINES], *more)))
+        self.warning.setVisible(bool(lines))
+
+    def _set_scope(self, everywhere: bool) -> None:
+        self._preferences.set(_EVERYWHERE, everywhere)
+        self.refresh()
+
+    def _set_wanted(self, wanted: str | float) -> None:
+        self._wanted = wanted
+        self.refresh()
+
+    def _approve(self) -> None:
+        self._bulk.approve_unflagged(self.refresh, self._template_ids())
 
     def _choose_target(self) -> None:
-        suffix = next(suffix for suffix, choice in self.formats.items() if choice.isChecked())
-        choose_target(self, self.tr("Export"), self.project.name, suffix, self.export_to, self.formats)
+        """The name has the time in it, so that a file which is still to be imported is not replaced by the next."""
+        name = self.panel.profile.name or self.tr("Documents") if self._everywhere() else self.project.name
+        stamped = f"{name} {time.strftime('%Y-%m-%d %H.%M')}"
+        choose_target(self, self.tr("Export"), stamped, self.panel.profile.format, self.export_to, SUFFIXES)
 
-    def _written(self, path: Path, _: None) -> None:
-        self._show_busy(None)
-        reveal = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.parent))
-        self.studio.say(self.tr("Saved {0}").format(path.name), (self.tr("Open its folder"), reveal))
+    def _refresh_soon(self) -> None:
+        if self.isVisible() and not self._soon.isActive():
+            self._soon.start()
 
-    def _failed(self, error: StudioError) -> None:
-        self._show_busy(None)
-        self.studio.warn(error)
-
-    def _show_busy(self, activity: Activity | None) -> None:
-        if not self.project.closed:  # the template may be deleted while its export is written
-            self.export_button.setEnabled(activity is None)
-        self.studio.show_activity(self, activity)
+    def _rest(self) -> None:
+        self._soon.stop()
+        self._surveying.drop()
+        self._adding.drop()
+        self._added = None
