@@ -32,14 +32,14 @@ def refit(plan: Plan, files: FileStore, progress: Progress) -> Trained | None:
 
     current = load_template(files.path(plan.model.file))
     better = improved(plan, current, partial(_read, files, plan.model.settings.ocr), progress)
-    return better and _saved(*better, files)
+    return _saved(*better, files) if better else None
 
 
 def deepen(model: Model, files: FileStore, progress: Progress) -> Trained | None:
     from core.training.deep import deepen_if_better
 
     template = deepen_if_better(load_template(files.path(model.file)), progress)
-    return template and _saved(replace(model, replay=None), template, files)
+    return _saved(replace(model, replay=None), template, files) if template else None
 
 
 def _read(files: FileStore, ocr: OcrEngine, file: str) -> Document:

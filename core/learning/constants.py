@@ -13,6 +13,7 @@ from core.workspace.templates import Model
 
 _REMEMBERED = 200  # approvals
 _LEAST_RUN = 10  # fewer documents in a row may share an order number or a customer by chance
+_ACCOUNT_RUN = 2  # a changed bank account is how invoice fraud is done
 _MOST_TEXTS = 3  # past this, the field is one that changes
 
 
@@ -36,7 +37,7 @@ def approved_constants(outcomes: Sequence[Outcome], known: Sequence[Check]) -> t
         if field_id in expected:
             latest = _distinct(texts[::-1])[:_MOST_TEXTS]
             checks.append(Check("constant", field_id, texts=_distinct((*expected[field_id], *sorted(latest)))))
-        elif 0 < len(distinct) <= _MOST_TEXTS and (run >= _LEAST_RUN or all(map(is_iban, distinct))):
+        elif 0 < len(distinct) <= _MOST_TEXTS and run >= (_ACCOUNT_RUN if is_iban(texts[0]) else _LEAST_RUN):
             checks.append(Check("constant", field_id, texts=distinct))
     return tuple(checks)
 

@@ -64,7 +64,7 @@ class ChangesPage(Screen):
         if held and (replay := held.replay):
             text = self.tr(
                 "It learned from your latest corrections, and was then tried on {0} approved documents. Fields that it "
-                "reads worse: {1}; better: {2}. Did one of those approvals have a mistake? Double-click it to correct it."
+                "reads worse: {1}; better: {2}. If an approval had a mistake, double-click it to correct it."
             )
             self._verdict.setText(text.format(replay.documents, len(replay.worse), len(replay.better)))
             self.replay.present(replay_rows(self.project, replay))

@@ -41,7 +41,7 @@ class TrendChart(QWidget):
         for at, stretch in enumerate(self._stretches):
             count, bar = sum(stretch), QRectF(at * pitch + 5, top, pitch - 10, bottom - top)
             painter.fillRect(bar, QColor(theme.hover))
-            edge = bottom
+            edge = float(bottom)
             for number, brush in ((stretch.corrected, solid), (stretch.confirmed, hatched)):
                 height = bar.height() * number / count
                 painter.fillRect(QRectF(bar.left(), edge - height, bar.width(), height), brush)

@@ -129,7 +129,8 @@ class ChecksPage(Screen):
     def _words(self, check: Check) -> str:
         return describe(renamed(check, field_names(self.project)) or check)
 
-    def _switch(self, check: Check, on: bool) -> None:
+    def _switch(self, check: Check) -> None:
+        on = self.boxes[check].isChecked()
         text = self.tr("Switch on “{0}”") if on else self.tr("Switch off “{0}”")
         self._rulebook.choose(text.format(self._words(check)), switching(self._rulebook.checking.rules, check, on))
 
@@ -138,7 +139,7 @@ class ChecksPage(Screen):
         text = self.tr("Add the check “{0}”").format(self._words(check))
         self._rulebook.choose(text, adding(self._rulebook.checking.rules, check))
 
-    def _set_strictness(self, level: Strictness, _: bool) -> None:
+    def _set_strictness(self, level: Strictness) -> None:
         self._rulebook.choose(self._levels[level], replace(self._rulebook.checking.rules, strictness=level))
 
     def _set_identifier(self) -> None:

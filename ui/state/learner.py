@@ -1,6 +1,6 @@
 """Learns from approvals in the background. A model that reads any approved document worse waits for the clerk."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -30,7 +30,7 @@ class Learner(QObject):
         self._workspace = project.studio.workspace
         self.approvals = Approvals(self._workspace.sessions, project.id)
         self._job: Job | None = None
-        self._tried: Hashable = None
+        self._tried: object = None
         self._held_back: tuple[Plan, Model] | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._refit)
@@ -88,7 +88,7 @@ class Learner(QObject):
         if self._job or self._is_held() or not (model := self._project.model):
             return
         plan = plan_refit(self.approvals, model, self._workspace.templates.checking(self._project.id))
-        lessons = plan and (model.file, plan.kept, [approval.id for approval in plan.fresh])
+        lessons = (model.file, plan.kept, [approval.id for approval in plan.fresh]) if plan else None
         if lessons == self._tried:
             return
         self._tried = lessons

@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from core.errors import StudioError
+from core.errors import ModelUnavailable, StudioError
 from core.jobs import tasks
 from core.jobs.worker import Job
 from core.learning.comparing import Difference
@@ -60,6 +60,11 @@ class Repairs(QObject):
             self._until_offer = _READ_BEFORE_OFFERING if offer else None
             self._read_next(model)
 
+    def renew(self) -> None:
+        """Reads again whatever is on offer, since it was checked by other rules than today's."""
+        if self._offered or self._job:
+            self.start((), offer=self._until_offer is not None)
+
     def stop(self) -> None:
         if self._job:
             self._job.cancel()
@@ -98,12 +103,16 @@ class Repairs(QObject):
     def _read_next(self, model: Model) -> None:
         self._job, project, workspace = None, self._project, self._studio.workspace
         while self._queue and not self._job:
-            document_id = self._queue.popleft()
+            document_id = self._queue[0]  # it stays there until it is read
             if project.states.get(document_id) in UNDECIDED and (entry := project.entry(document_id)) and entry.file:
                 paths = (workspace.files.path(model.file), workspace.files.path(entry.file))
                 arguments = (*paths, entry.source, entry.pages, workspace.templates.named_rules(project.id))
-                self._job = Job(tasks.extract, arguments, partial(self._read, model, entry), self._failed)
+                self._job = Job(
+                    tasks.extract, arguments, partial(self._read, model, entry), partial(self._failed, model)
+                )
                 self._studio.worker.submit(self._job)
+            else:
+                self._queue.popleft()
         if self._until_offer is not None and (not self._job or self._until_offer <= 0) and (ids := self.documents):
             self._until_offer = None
             text = self.tr("Your correction also changes documents that are waiting: {0}.").format(len(ids))
@@ -111,7 +120,7 @@ class Repairs(QObject):
         self.changed.emit()
 
     def _read(self, model: Model, asked: Entry, result: Result) -> None:
-        entry = self._project.entry(asked.id)
+        entry = self._project.entry(self._queue.popleft())
         if entry and entry.state in UNDECIDED and entry.pages == asked.pages and result.status != "failed":
             repair = repair_of(entry, model.by_id(result), model.lesson.fields)
             if repair.differences:
@@ -122,7 +131,11 @@ class Repairs(QObject):
             self._until_offer -= 1
         self._read_next(model)
 
-    def _failed(self, error: StudioError) -> None:
+    def _failed(self, model: Model, error: StudioError) -> None:
+        if not isinstance(error, ModelUnavailable):  # the document keeps the reading that it has
+            self._queue.popleft()
+            self._read_next(model)
+            return
         self._job = None
         self._queue.clear()
         self._studio.warn(self.tr("The waiting documents could not be read again. {0}").format(error))

@@ -47,6 +47,7 @@ class Training(QObject):
         self.rulebook.extracting_again.connect(self.repairs.stop)
         for part, page in ((self.learner, "changes"), (self.repairs, "changes"), (self.rulebook, "checks")):
             part.wanted.connect(partial(self._show, page))
+        self.rulebook.changed.connect(self.repairs.renew)
         self.learner.changed.connect(self.changed)
         self.repairs.changed.connect(self.changed)
         self.repairs.start(["review"], offer=False)  # whatever was still on offer when the program last ended
@@ -95,7 +96,7 @@ class Training(QObject):
         approved = [approval.entry for approval in approvals.fetch(to_replay(approvals))] if draft.learned else []
         arguments = (draft, approved, self._workspace.files)
         self._fit = Job(learning.train, arguments, self._fitted, self._fit_failed, self._show_fit)
-        self._studio.worker.submit(self._fit)
+        self._studio.worker.submit(self._fit, urgent=True)
         self._show_fit(self.tr("Training"), None)
         self.changed.emit()
 
@@ -176,6 +177,8 @@ class Training(QObject):
         self.rulebook.follow_approvals()
         if again:
             self._studio.carry_on()
+        else:
+            self._studio.batch.follow_templates()
         project.changed.emit()
 
     def _get_ready(self, job: Job) -> None:

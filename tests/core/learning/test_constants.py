@@ -20,8 +20,8 @@ def test_a_constant_learns_approved_texts_until_it_is_plainly_none():
     assert texts_of(*["A"] * 10, "B", "C", "D") == []
 
 
-def test_a_bank_account_is_a_constant_at_once_and_the_samples_own_stays_allowed():
-    assert texts_of(IBAN) == [(IBAN,)]
+def test_a_bank_account_is_a_constant_after_two_and_the_samples_own_stays_allowed():
+    assert texts_of(IBAN, IBAN) == [(IBAN,)]
     assert texts_of(OTHER_IBAN, known=[Check("constant", "f", texts=(IBAN,))]) == [(IBAN, OTHER_IBAN)]
 
 
