@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, permutations
 from statistics import median
 
+import numpy as np
+from numpy.typing import NDArray
+
 from core.extraction.found import Found
 from core.layout.layout import Layout, Span
 from core.schema import Key
@@ -22,6 +25,7 @@ class TableHabits:
     fill: dict[str, float]  # for each column, the share of rows that have it
     spread: float  # in text heights: how far apart one row's cells have been
     order: frozenset[tuple[str, str]]  # (a, b): a never lay wholly below b
+    reach: dict[str, tuple[float, float]]  # for each column, its left and right edges as shares of the page's width
 
     @property
     def usual(self) -> set[str]:
@@ -32,18 +36,39 @@ class TableHabits:
 def table_habits(columns: Sequence[Key], examples: Sequence[Example]) -> TableHabits:
     names = [key.name for key in columns]
     filled, spread, order, count = Counter[str](), 0.0, set(permutations(names, 2)), 0
+    edges: dict[str, list[float]] = defaultdict(list)
     for example in examples:
         rows: dict[int | None, dict[str, Span]] = defaultdict(dict)
         for mark in example.marks:
             if mark.key in names:
                 rows[mark.row][mark.key] = mark.span
+                edges[mark.key] += _across(example.layout, mark.span).ravel().tolist()
         count += len(rows)
         for row in rows.values():
             filled.update(row.keys())
             if len({example.layout.pieces[span[0]].page for span in row.values()}) == 1:
                 spread = max(spread, _spread(example.layout, list(row.values())))
                 order -= {(a, b) for a, b in permutations(row, 2) if _below(example.layout, row[a], row[b])}
-    return TableHabits({name: filled[name] / max(count, 1) for name in names}, spread, frozenset(order))
+    reach = {name: (min(own), max(own)) for name, own in edges.items()}
+    return TableHabits({name: filled[name] / max(count, 1) for name in names}, spread, frozenset(order), reach)
+
+
+def is_bare(layout: Layout, row: Sequence[Found], reach: tuple[float, float] | None) -> bool:
+    """Whether a PDF's own text has nothing else within a column's `reach`, on the row's lines or next to them."""
+    pieces = {piece for cell in row for piece in cell.span}
+    if not reach or layout.document.pages[layout.pieces[min(pieces)].page].origin != "text":
+        return False
+    lines = layout.lines[max(layout.line_of[min(pieces)] - 1, 0) : layout.line_of[max(pieces)] + 2]
+    # A line beside the row that starts where the row does is another row, whose cells prove nothing.
+    margin = layout.boxes[list(pieces), 0].min() + layout.heights[min(pieces)]
+    own = [line for line in lines if not pieces.isdisjoint(line) or layout.boxes[line.start, 0] > margin]
+    others = [piece for line in own for piece in line if piece not in pieces]
+    return not others or not any(reach[0] < middle < reach[1] for middle in _across(layout, others).mean(axis=1))
+
+
+def _across(layout: Layout, pieces: Sequence[int]) -> NDArray[np.float32]:
+    """Each piece's left and right edge, as shares of its page's width."""
+    return layout.boxes[list(pieces)][:, ::2] / layout.document.pages[layout.pieces[pieces[0]].page].upright_size[0]
 
 
 def assemble_rows(

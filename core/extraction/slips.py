@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from core.extraction.checks import plain
 from core.extraction.parsing import Style, parse
 from core.layout.layout import Layout, Span
 from core.layout.wording import shape
@@ -20,6 +22,14 @@ _LOOKALIKES = {
     ".": dict.fromkeys(",:'-", "."),
     ":": dict.fromkeys(".;18", ":"),
 }
+
+
+_NEAR_YEARS = 1
+
+
+class Look(NamedTuple):
+    meant: str  # the first reading, unless another fits the form better
+    agreement: float | None  # from 0 to 1: how far the crop, read again, bore the first reading out
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,18 @@ class Form:
         cents = self.key.kind == "amount" and self.texts and all(map(_has_cents, self.texts))
         return not cents or _has_cents(text)
 
+    def is_far(self, text: str) -> bool:
+        """Whether it is a date from another time than the samples', as a misread year gives."""
+        days = [parse(own, "date", self.style).value for own in (text, *self.texts) if self.key.kind == "date"]
+        year, *shown = [int(day[:4]) for day in days if day] or [0]
+        return bool(shown) and min(abs(year - own) for own in shown) > _NEAR_YEARS
+
+    def same(self, one: str, other: str) -> bool:
+        """Whether two readings mean the same. A crop may catch or lose a currency sign or a full stop."""
+        if self.key.kind == "text":
+            return plain(one) == plain(other)
+        return parse(one, self.key.kind, self.style).value == parse(other, self.key.kind, self.style).value
+
     def guesses(self, text: str) -> Iterator[str]:
         """The text with lookalike characters swapped so that it has a sample's shape."""
         shapes = self._codes
@@ -68,20 +90,20 @@ class Form:
         return "".join(mended) if all(mended) else None
 
 
-def second_look(layout: Layout, span: Span, form: Form, ocr: OcrEngine) -> str | None:
-    """Another reading of the span that fits the form, or None."""
+def second_look(layout: Layout, span: Span, form: Form, ocr: OcrEngine) -> Look:
     from core.reading.closeup import reread  # brings in OpenCV, which most documents never need
 
     text, number = layout.text(span), layout.pieces[span[0]].page
     document, boxes = layout.document, layout.upright_boxes(span)
-    readings = []
+    looks = []
     if document.file and len(boxes) == 1:
         looks = reread(Path(document.file), number, document.pages[number], boxes[0], ocr)
-        # A reading that fits is overruled only by one that most of the looks agree on.
-        readings = [reading for reading, score in looks if score > 0.6 or not form.fits(text)]
+    # A reading that fits is overruled only by one that most of the looks agree on.
+    readings = [reading for reading, score in looks if score > 0.55 or not form.fits(text)]
     near = [reading for reading in readings if Levenshtein.distance(reading, text) <= 1 + len(text) // 5]
     meant = next(filter(form.fits, (*near, *([] if form.fits(text) else form.guesses(text)))), text)
-    return None if meant.replace(" ", "") == text.replace(" ", "") else meant
+    agreement = sum(score for reading, score in looks if form.same(reading, text)) if looks else None
+    return Look(text if form.fits(text) and form.same(meant, text) else meant, agreement)
 
 
 def _has_cents(text: str) -> bool:

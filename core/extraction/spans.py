@@ -23,12 +23,16 @@ _FAINTEST = -4.5  # log-odds below which a start is not worth following
 
 
 def find_values(
-    fitted: Fitted, habits: Habits, layout: Layout, states: Mapping[int, Tensor] | None = None
+    fitted: Fitted,
+    habits: Habits,
+    layout: Layout,
+    states: Mapping[int, Tensor] | None = None,
+    familiarity: float | None = None,
 ) -> list[Found]:
     """Fields in the order of their keys, then each table's cells, row by row."""
     if not len(layout) or not fitted.keys:
         return []
-    familiarity = habits.familiarity(layout)
+    familiarity = habits.familiarity(layout) if familiarity is None else familiarity
     pointer = Pointer(fitted, layout, states, familiarity)
     # Where the samples leave little unmarked, a piece more likely belongs to its best key than to none.
     scores = pointer.starts - np.log1p(-0.995 * habits.coverage**2)
