@@ -1,10 +1,10 @@
 """`gc-studio watch`."""
 
-import time
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
+from time import monotonic, sleep, strftime
 
 from core.batch.watch import Watch
 from core.errors import ModelUnavailable, StudioError
@@ -48,7 +48,7 @@ class _Watching:
             self.save()
             if self._options.once and not self._work.waiting:
                 return
-            time.sleep(min(max(self._options.settle / 2, 0.05), _LONGEST_PAUSE))
+            sleep(min(max(self._options.settle / 2, 0.05), _LONGEST_PAUSE))
 
     def save(self) -> None:
         self._bearing("saving", self._work.append if self._adds_lines else partial(self._work.rewrite, self._export))
@@ -64,14 +64,14 @@ class _Watching:
             self._say_once(f"template {name}", f"{fault} Its documents go unsorted.")
         if not (arrivals := self._work.arrivals()):
             return
-        saved = time.monotonic()
+        saved = monotonic()
         with closing(self._work.extract(order, arrivals, options.readers)) as files:
             for results in files:
-                if self._adds_lines or time.monotonic() - saved > _SECONDS_BETWEEN_SHEETS:
+                if self._adds_lines or monotonic() - saved > _SECONDS_BETWEEN_SHEETS:
                     self.save()
-                    saved = time.monotonic()
+                    saved = monotonic()
                 for result in self.tally.counting(results):
-                    say(f"{time.strftime('%H:%M:%S')} {described(result)}")
+                    say(f"{strftime('%H:%M:%S')} {described(result)}")
 
     def _bearing(self, task: str, step: Callable[[], None]) -> None:
         """A share that is offline or a file that is open in Excel will pass, so the step is tried again later."""

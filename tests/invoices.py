@@ -81,16 +81,69 @@ class Invoice:
     keys: tuple[Key, ...] = KEYS
 
 
-def make_invoice(path, seed, rows=None, scanned=False, blank=(), wrong_total=False, layout="larkfield"):
+class Supplier(NamedTuple):
+    name: str
+    address: str
+    email: str
+    phone: str
+    vat: str
+    account: str
+
+
+LARKFIELD = Supplier(
+    "Larkfield Office Supplies Ltd",
+    "18 Weavers Way, Norwich NR3 1QT",
+    "accounts@larkfield.example",
+    "01632 960418",
+    "GB 000 4821 73",
+    "Sort code 00-12-34, account 00567890",
+)
+
+
+def invent_supplier(seed):
+    """Another firm that prints with Larkfield's billing program."""
+    rng = random.Random(seed)
+
+    def word():
+        return "".join(rng.choice("bcdfghklmnprstvw") + rng.choice("aeiou") for _ in range(rng.randint(3, 4))).title()
+
+    def digits(pattern):
+        return "".join(str(rng.randrange(10)) if mark == "#" else mark for mark in pattern)
+
+    name = word()
+    return Supplier(
+        f"{name} {rng.choice(('Office Supplies', 'Trading', 'Furniture', 'Stationery'))} Ltd",
+        f"{rng.randint(1, 90)} {word()} {rng.choice(('Way', 'Road', 'Street'))}, {word()} {digits('ZZ# #QT')}",
+        f"accounts@{name.lower()}.example",
+        digits("01632 ######"),
+        digits("GB 000 #### ##"),
+        digits("Sort code 00-##-##, account ########"),
+    )
+
+
+def bind(path, files):
+    """Joins PDFs into one, as a sheet feeder would. Returns its path."""
+    with pypdfium2.PdfDocument.new() as whole:
+        for file in files:
+            with pypdfium2.PdfDocument(file) as one:
+                whole.import_pages(one)
+        whole.save(path)
+    return path
+
+
+def make_invoice(
+    path, seed, rows=None, scanned=False, blank=(), wrong_total=False, layout="larkfield", supplier=LARKFIELD
+):
     """Writes a PDF or, for any other suffix, a scanned image (several pages need .tif).
 
     `blank` names keys whose values are left out. The other `layout` is "nordlicht", which is German.
+    A `supplier` goes on Larkfield's layout.
     """
     path = Path(path)
     draw, write_date, write_amount, tax_rate = LAYOUTS[layout]
     contents = _invent(random.Random(seed), seed, rows, wrong_total, write_date, write_amount, tax_rate)
     sheet = _Sheet({place: value for place, value in contents.values.items() if place[0] not in blank})
-    draw(sheet, contents)
+    draw(sheet, contents._replace(supplier=supplier))
     pdf, labels = sheet.canvas.getpdfdata(), sheet.labels
     if scanned or path.suffix.lower() != ".pdf":
         labels = _scan(pdf, labels, path, seed)
@@ -124,6 +177,7 @@ class _Contents(NamedTuple):
     values: dict[tuple[str, int | None], Expected]
     address: tuple[str, ...]
     rows: int
+    supplier: Supplier = LARKFIELD
 
 
 def _invent(rng, seed, rows, wrong_total, write_date, write_amount, tax_rate):
@@ -195,19 +249,19 @@ class _Sheet:
 
 
 def _draw_larkfield(sheet, contents):
-    bold = "Helvetica-Bold"
+    bold, supplier = "Helvetica-Bold", contents.supplier
 
     def letterhead():
         sheet.fill(LEFT, 48, LEFT + 38, 86, TEAL, radius=9)
         sheet.fill(LEFT + 8, 56, LEFT + 25, 73, "#8fd3c7", radius=8.5)
         sheet.fill(LEFT + 15, 63, LEFT + 31, 79, "#f6c453", radius=8)
-        sheet.text(LEFT + 50, 65, "Larkfield Office Supplies Ltd", bold, 14)
-        sheet.text(LEFT + 50, 81, "18 Weavers Way, Norwich NR3 1QT", size=9, colour=GREY)
+        sheet.text(LEFT + 50, 65, supplier.name, bold, 14)
+        sheet.text(LEFT + 50, 81, supplier.address, size=9, colour=GREY)
         sheet.text(RIGHT, 76, "INVOICE", bold, 24, TEAL, right=True)
         sheet.rule(775)
-        footer = "Larkfield Office Supplies Ltd  |  accounts@larkfield.example  |  01632 960418"
+        footer = f"{supplier.name}  |  {supplier.email}  |  {supplier.phone}"
         sheet.text(LEFT, 791, footer, size=8, colour=GREY)
-        sheet.text(LEFT, 803, "Registered in England. VAT number GB 000 4821 73", size=8, colour=GREY)
+        sheet.text(LEFT, 803, f"Registered in England. VAT number {supplier.vat}", size=8, colour=GREY)
         sheet.text(RIGHT, 791, f"Page {sheet.canvas.getPageNumber()}", size=8, colour=GREY, right=True)
 
     def next_page():
@@ -249,7 +303,7 @@ def _draw_larkfield(sheet, contents):
     sheet.value(RIGHT - 10, y + 49, TOTAL, font=bold, size=12, right=True)
     sheet.text(LEFT, y + 96, "Payment", bold, 9, TEAL)
     sheet.text(LEFT, y + 111, "Please pay within 30 days by bank transfer, quoting the invoice number.", size=9)
-    sheet.text(LEFT, y + 124, "Sort code 00-12-34, account 00567890. Thank you for your order.", size=9)
+    sheet.text(LEFT, y + 124, f"{supplier.account}. Thank you for your order.", size=9)
 
 
 def _draw_nordlicht(sheet, contents):

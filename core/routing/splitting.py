@@ -3,17 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise, takewhile
-from operator import itemgetter
 from typing import Literal, NamedTuple, get_args
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from core.document import Document
 from core.routing.index import SheetIndex
 from core.routing.likeness import ALIKE, ONE_SENDER, RELATED, same_layout, same_sender
 from core.routing.look import FIRST_PAGES, Sheet
-from core.routing.survey import TOP_LINES, Captioned, Survey, survey_pages
+from core.routing.survey import TOP_LINES, Captioned, Survey
 
 Verdict = Literal["goes on", "may begin", "begins"]
 _VERDICTS = get_args(Verdict)
@@ -29,48 +27,31 @@ class Part(NamedTuple):
     doubt: str | None = None  # why it may be more than one document
 
 
-def split(document: Document) -> list[Part]:
-    return split_pages(survey_pages(document)) if len(document.pages) > 1 else parts_at((), 1)
-
-
-def split_pages(pages: Sequence[Survey], taught: Callable[[Sheet], bool] = lambda sheet: False) -> list[Part]:
+def split_pages(pages: Sequence[Survey], taught: Callable[[Sheet], bool]) -> list[Part]:
     """`taught` says whether a page looks like the first of some template's samples."""
-    cuts, doubts = [0], []
+    cuts: list[int] = []
+    doubts: set[int] = set()
+    so_far: list[int] = []  # the printed pages of the document under way
     openings: SheetIndex[None] = SheetIndex()  # a first page of this file is as good as a sample
 
     def known(sheet: Sheet) -> bool:
         return taught(sheet) or any(same_layout(other, sheet) >= ALIKE for _, other in openings.nearest(sheet, 4))
 
-    so_far: list[int] = []  # the printed pages of the document under way
-    for at, page in enumerate(pages):
-        if not page.sheet.words:
-            continue
-        verdict: Verdict = "goes on"
-        if so_far:
-            # The pages that may be a first page: the one after any cover sheets, and those in doubt.
-            covers = sum(1 for _ in takewhile(lambda n: _is_a_cover(pages[n]), so_far[: FIRST_PAGES - 1]))
-            firsts = so_far[: covers + 1] + [n for n in doubts[-FIRST_PAGES:] if n > so_far[0]]
-            likeness, like = max(((same_layout(pages[n].sheet, page.sheet), n) for n in firsts), key=itemgetter(0))
-            if likeness >= RELATED:
-                verdict = _after_its_like(pages[like], page, likeness)
-            if likeness < ALIKE and verdict != "begins":
-                verdict = max(verdict, _after_another([pages[n] for n in so_far], page, known), key=_VERDICTS.index)
+    for at in (at for at, page in enumerate(pages) if page.sheet.words):
+        page, earlier = pages[at], [pages[own] for own in so_far]
+        verdict = _judge(earlier, page, known) if earlier else "goes on"
+        if verdict != "goes on" and so_far[-1] in doubts and _is_next_of_its_kind(earlier[-1], page):
+            cuts.append(so_far[-1])  # so that was a first page too
+            verdict = "begins"
         if verdict == "may begin":
-            doubts.append(at)
+            doubts.add(at)
         elif verdict == "begins":
-            if (
-                like in doubts
-                and likeness >= ALIKE
-                and _is_settled([pages[n] for n in so_far if n < like], pages[like])
-            ):
-                cuts.append(like)  # so that was a first page too
-            openings.add(None, pages[so_far[0]].sheet)
+            openings.add(None, earlier[0].sheet)
             cuts.append(at)
             so_far = []
         so_far.append(at)
-    doubted = set(doubts)
     return [
-        part._replace(doubt=_doubt([page for page in part.pages[1:] if page in doubted]))
+        part._replace(doubt=_doubt([page for page in part.pages[1:] if page in doubts]))
         for part in parts_at(cuts, len(pages))
     ]
 
@@ -81,8 +62,23 @@ def parts_at(cuts: Sequence[int], count: int) -> list[Part]:
     return [Part(tuple(range(start, stop))) for start, stop in pairwise(edges)]
 
 
-def _after_its_like(first: Survey, page: Survey, likeness: float) -> Verdict:
+def _judge(earlier: Sequence[Survey], page: Survey, known: Callable[[Sheet], bool]) -> Verdict:
+    covers = sum(1 for _ in takewhile(_is_a_cover, earlier[: FIRST_PAGES - 1]))
+    likeness, like = max((same_layout(own.sheet, page.sheet), at) for at, own in enumerate(earlier[: covers + 1]))
+    verdict = _after_its_like(earlier[like:], page, likeness) if likeness >= RELATED else "goes on"
+    if likeness >= ALIKE or verdict == "begins":
+        return verdict
+    return max(verdict, _after_another(earlier, page, known), key=_VERDICTS.index)
+
+
+def _is_next_of_its_kind(before: Survey, page: Survey) -> bool:
+    likeness = same_layout(before.sheet, page.sheet)
+    return likeness >= ALIKE and _after_its_like([before], page, likeness) == "begins"
+
+
+def _after_its_like(earlier: Sequence[Survey], page: Survey, likeness: float) -> Verdict:
     """For a page laid out like the first: a repeated header keeps its figures, and a new document changes them."""
+    first = earlier[0]
     pairs = _pairs(first, page)
     changed = [
         (old, new)
@@ -108,7 +104,7 @@ def _after_its_like(first: Survey, page: Survey, likeness: float) -> Verdict:
     own_date = bool(page.dates and first.dates) and page.dates.isdisjoint(first.dates)
     if own_totals and (in_head or own_date):
         return "begins"
-    follows_totals = _is_a_bill(page) and _is_settled([first], page)
+    follows_totals = _is_a_bill(page) and _is_settled(earlier, page)
     if likeness < ALIKE:
         return "may begin" if follows_totals or any(new.kind == "code" for new in plain) else "goes on"
     is_a_copy = bool(page.amounts) and _mostly_equal(page.amounts, first.amounts) and page.dates == first.dates
@@ -122,14 +118,17 @@ def _after_another(earlier: Sequence[Survey], page: Survey, known: Callable[[She
     first, last = earlier[0], earlier[-1]
     if page.number not in (None, 1) or (all(map(_is_a_cover, earlier)) and not known(first.sheet)):
         return "goes on"
-    if known(page.sheet):
-        return "begins"
     belongs = same_sender(first.sheet, page.sheet) >= ONE_SENDER or _cites(page, first)
+    numbered = page.number == 1 or (last.count is not None and last.number == last.count)
+    ended = numbered or _is_settled(earlier, page)
+    # A last page, with its table and totals, can be much like a sample that has only one page.
+    if known(page.sheet) and (page.has_head or numbered) and page.dates and (ended or not belongs):
+        return "begins"
     if not _is_a_bill(page) or (belongs and page.number is None and page.dates & first.dates):
-        return "goes on"
-    if page.number == 1 or (last.count and last.number == last.count):
-        return "begins" if len(page.amounts) > 1 and not belongs else "may begin"
-    return "may begin" if _is_settled(earlier, page) else "goes on"
+        return "may begin" if ended and page.dates and known(page.sheet) else "goes on"
+    if numbered and len(page.amounts) > 1 and not belongs:
+        return "begins"
+    return "may begin" if ended else "goes on"
 
 
 def _is_a_cover(page: Survey) -> bool:

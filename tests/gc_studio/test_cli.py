@@ -1,4 +1,5 @@
 import csv
+import importlib.metadata
 import json
 import os
 import shutil
@@ -9,45 +10,12 @@ import time
 
 import openpyxl
 import pytest
+from commands import lines_of, run, values_of
 from invoices import AMOUNT, DATE, DESCRIPTION, NUMBER, TOTAL, make_invoice, write_labels
 
 import gc_studio
 from core.reading.files import read_document
-from gc_studio.cli import main
 from gc_studio.terminal import printable, progress_bar
-
-
-def run(*arguments):
-    return main([str(argument) for argument in arguments])
-
-
-def lines_of(path):
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-
-
-def values_of(result):
-    return {(value["key"], value["row"]): value["value"] for value in result["values"] if value["text"]}
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("Büro files")
-
-
-@pytest.fixture(scope="module")
-def labels(folder):
-    return write_labels(folder / "labels.jsonl", [make_invoice(folder / "sample.pdf", seed=1, rows=4)])
-
-
-@pytest.fixture(scope="module")
-def template(folder, labels):
-    assert run("train", labels, "-o", folder / "larkfield.gctemplate", "--seed", 3) == 0
-    return folder / "larkfield.gctemplate"
-
-
-@pytest.fixture(scope="module")
-def invoice(folder):
-    return make_invoice(folder / "new.pdf", seed=2, rows=3)
 
 
 def test_help_loads_nothing_heavy():
@@ -60,11 +28,17 @@ def test_help_loads_nothing_heavy():
     assert imported.isdisjoint({"numpy", "torch", "PySide6", "PIL", "babel"})
 
 
+def test_version(capsys):
+    with pytest.raises(SystemExit):
+        run("--version")
+    assert capsys.readouterr().out == f"gc-studio {importlib.metadata.version('gc-studio')}\n"
+
+
 def test_extract_gives_the_values_under_the_path_as_given(template, invoice, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(invoice.path.parent)
     assert run("extract", template, "./new.pdf", "-o", tmp_path / "out.jsonl") == 0
     (result,) = lines_of(tmp_path / "out.jsonl")
-    assert result["source"] == "./new.pdf"
+    assert (result["source"], result["template"], "pages" in result) == ("./new.pdf", "larkfield", False)
     # How well wrapped text is delimited is for the model's own tests.
     assert values_of(result).items() >= {p: v.value for p, v in invoice.values.items() if p[0] != DESCRIPTION}.items()
     assert "%|" not in capsys.readouterr().err  # no bar, since this is no terminal
@@ -147,6 +121,11 @@ def test_pretrained_weights_and_the_options_for_experiments_reach_the_template(l
         ("extract larkfield.gctemplate labels.jsonl -o labels.jsonl", "one of the inputs"),
         ("extract larkfield.gctemplate sample.pdf -o labels.jsonl", "holds labels"),
         ("extract larkfield.gctemplate empty -o out.csv", "no PDF or image in empty"),
+        ("extract empty sample.pdf -o out.csv", "no .gctemplate file in empty"),
+        ("extract larkfield.gctemplate sample.pdf -o out.csv --profile ledger", "profile called “ledger”"),
+        ("extract larkfield.gctemplate sample.pdf -o out.jsonl --profile ledger", "columns of an .xlsx or .csv"),
+        ("watch larkfield.gctemplate absent -o out.jsonl", "no folder absent"),
+        ("watch larkfield.gctemplate empty -o labels.jsonl", "holds labels"),
         ("pretrain absent -o new.safetensors", "no folder absent"),
     ],
 )
