@@ -4,6 +4,7 @@ python benchmarks/review.py [--documents 5000 50000] [--cpu]
 """
 
 import argparse
+import gc
 import json
 import os
 import random
@@ -65,7 +66,7 @@ def multiply(clerk, count):
         for number in range(len(clerk.project.states), count):
             row, name, code = originals[number % ORIGINALS], f"scan {chance.randrange(10**6)}.pdf", f"inv-{number}"
             summary = json.loads(row["summary"]) | {FIELDS[NUMBER].id: code, FIELDS[TOTAL].id: str(chance.random())}
-            own = {"name": name, "source": name.encode(), "summary": json.dumps(summary), "identity": code}
+            own = {"name": name, "source": name.encode(), "summary": json.dumps(summary), "genuine": True}
             rows.append(row | own | {"id": None, "digest": code, "search": f"{name}\n{code}\n{row['search']}"})
         session.execute(insert(table), rows)
     clerk.studio.announce(None)
@@ -147,6 +148,7 @@ def time_thumbnails(clerk, watch, folder):
     clerk.wait_for_page()
     strip = clerk.view.review.viewer.thumbnails
     bar = strip.verticalScrollBar()
+    clerk.wait(lambda: len(strip.numbers) == 300 and bar.maximum())
     watch.report("Scroll the thumbnails of 300 pages", lambda: bar.setValue(bar.value() + 5), times=50, pause=0)
     watch.report("Turn to the last page", lambda: clerk.view.review.viewer.turn_to(299), clerk.canvas.picture)
 
@@ -167,6 +169,8 @@ def time_all(folder, counts, clock):
             invoice = make_invoice(folder / f"{seed}.pdf", seed, rows=4)
             values = values_of(invoice)
             deliver(clerk, invoice.path, values if seed % 4 else mistaken(values, DATE, DUE, "Two dates fit"))
+        gc.set_threshold(100_000)  # as the program does when it starts
+        gc.freeze()
         watch = Watch(clerk, clock)
         print(f"{'Step':<52}{'median, ms':>12}{'longest stall, ms':>20}")
         for count in counts:

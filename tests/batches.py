@@ -44,10 +44,10 @@ def result_of(values, message=None):
 def start(clerk):
     """Opens a template that counts as trained. Its batch is paused, so the model's file is never looked for."""
     clerk.studio.pause(True)
-    clerk.window.create_template("Larkfield")
-    lesson = Lesson(tuple(FIELDS.values()))
-    clerk.project.teach("Fields", lesson)
-    clerk.project.adopt(Model("none", "fit", Settings(), lesson, {}).knowing({}, CHECKS))
+    templates, lesson = clerk.studio.workspace.templates, Lesson(tuple(FIELDS.values()))
+    template_id = templates.create("Larkfield", lesson)
+    templates.save_model(template_id, Model("none", "fit", Settings(), lesson, {}).knowing({}, CHECKS))
+    clerk.window.open_template(template_id)
 
 
 def deliver(clerk, path, values, message=None):

@@ -174,13 +174,22 @@ class Clerk:
         self.project.document_wanted.emit(self.entries()[name].id)
         self.wait_for_page()
 
-    def export(self, path):
+    def export(self, path, approve=True):
+        """Exports all that is approved, even again. `approve` first approves whatever has no flag."""
         self.go_to(Step.EXPORT)
-        self.click(self.view.export.formats[path.suffix])
-        self.click(self.view.export.export_button)
+        screen = self.view.export
+        self.wait(lambda: screen.settled)
+        if approve and screen.approve_button.isVisible():
+            self.click(screen.approve_button)
+            self.wait(lambda: not screen.approve_button.isVisible() and screen.settled)
+        screen.panel.format.pick(path.suffix)
+        self.wait(lambda: screen.settled)
+        screen.which.pick("all" if screen.which.count() > 1 else "due")
+        self.wait(lambda: screen.settled)
+        self.click(screen.export_button)
         dialog = self.window.findChild(QFileDialog)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.activate()
-        self.wait(lambda: self.view.export.export_button.isEnabled() and not self.window.findChild(QFileDialog))
+        self.wait(lambda: screen.settled and not self.window.findChild(QFileDialog))
         return path

@@ -27,6 +27,7 @@ class Checker:
         old, new = by_slot(entry, self.fields), by_slot(edited, self.fields)
         extracted = by_slot(replace(entry, corrections={}), self.fields)
         sentences = {sentence for values in (old, extracted) for sentence, _ in self._failures(values)}
+        standing = {(sentence, slot) for sentence, slots in self._failures(new) for slot in slots}
         before, after = self._blame(old), self._blame(new)
         was = {identity: (old[slot].flags, before[slot]) for slot, identity in _identities(old).items()}
         identities = _identities(new)
@@ -40,6 +41,9 @@ class Checker:
             if slot in fresh:
                 return after[slot]
             shown, known = was[identities[slot]]
+            # Extraction knows more than the checks do about which value to blame, so its choice stands.
+            if kept := [sentence for sentence in shown if (sentence, slot) in standing]:
+                return kept + [sentence for sentence in after[slot] if sentence not in known]
             if sentences.intersection(shown):
                 return after[slot]
             return [sentence for sentence in after[slot] if sentence not in known and sentence not in explained]

@@ -6,7 +6,21 @@ import batches
 import pytest
 from batches import FIELDS, deliver, mistaken, values_of
 from clerk import Clerk
-from invoices import AMOUNT, CUSTOMER, DATE, DESCRIPTION, DUE, NET, NUMBER, ORDER, QUANTITY, TAX, TOTAL, make_invoice
+from invoices import (
+    AMOUNT,
+    CUSTOMER,
+    DATE,
+    DESCRIPTION,
+    DUE,
+    NET,
+    NUMBER,
+    ORDER,
+    PRICE,
+    QUANTITY,
+    TAX,
+    TOTAL,
+    make_invoice,
+)
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
@@ -141,6 +155,14 @@ def test_one_enter_accepts_a_sum_that_is_printed_wrong_and_it_stays_accepted(cle
     assert flagged(clerk) == []
 
 
+def test_the_crops_that_one_enter_accepts_are_all_in_view(clerk, add):
+    add(1, lambda values: values | {(PRICE, 1): replace(values[PRICE, 1], text="0.10", value="0.10")})
+    clerk.review("1.pdf")
+    assert flagged(clerk) == [f"{QUANTITY}, row 2", f"{PRICE}, row 2"]
+    cards = [clerk.cards[name] for name in flagged(clerk)]
+    clerk.wait(lambda: all(card.visibleRegion().boundingRect() == card.rect() for card in cards), seconds=10)
+
+
 def test_a_held_enter_accepts_one_doubt_and_refused_text_stays_put(clerk, add):
     add(1, lambda values: doubtful(doubtful(values, DATE)))
     clerk.review("1.pdf")
@@ -157,12 +179,26 @@ def test_typing_on_the_page_overwrites_and_rows_are_edited_by_key(clerk, add):
     add(1)
     clerk.review("1.pdf")
     clerk.keys("F6")
-    clerk.write("A-7")
-    clerk.keys("Return", "Ctrl+I")
+    clerk.write("A-")
+    clerk.keys("Return", "F2")
+    clerk.write("7")
+    clerk.keys("Return", "Ctrl+L")
     assert (exported(clerk, "1.pdf")[NUMBER, None].text, focused(clerk)) == ("A-7", f"{DESCRIPTION}, row 3")
     clerk.keys("Ctrl+D", "Ctrl+D")
     assert (AMOUNT, 1) not in exported(clerk, "1.pdf")
     assert "Rows add up to" in clerk.cards[NET].content.warning
+
+
+def test_enter_after_typing_in_the_table_approves_nothing(clerk, add):
+    add(1)
+    clerk.review("1.pdf")
+    table = clerk.view.review.table.view
+    table.setFocus()
+    table.setCurrentIndex(table.model().index(0, 0))
+    clerk.write("Nuts")
+    clerk.keys("Return")
+    clerk.wait(lambda: exported(clerk, "1.pdf")[DESCRIPTION, 0].text == "Nuts")
+    assert clerk.entries()["1.pdf"].state == "ok"
 
 
 def test_the_sheet_of_keys_is_one_key_away(clerk, add):
@@ -174,10 +210,10 @@ def test_the_sheet_of_keys_is_one_key_away(clerk, add):
 
 
 def test_a_part_of_a_file_shows_only_its_own_pages(clerk, add):
-    values = add(1, rows=70)
+    add(1, rows=70)
     clerk.review("1.pdf")
     viewer, desk = clerk.view.review.viewer, clerk.view.review.desk
-    assert len(viewer.thumbnails.numbers) > 2 and values
+    assert len(viewer.thumbnails.numbers) > 2
     entry = replace(clerk.entries()["1.pdf"], pages=(1, 2), extracted=())
     desk.present(entry, entry.file)
     assert (list(viewer.thumbnails.numbers), clerk.canvas.number) == ([1, 2], 1)
@@ -275,7 +311,10 @@ def test_one_field_is_reviewed_across_the_batch_oddest_first(clerk, add):
     clerk.keys("Right")
     clerk.write(right)
     clerk.keys("Return")
-    clerk.wait(lambda: exported(clerk, "6.pdf")[NUMBER, None].text == right)
+    clerk.wait(
+        lambda: exported(clerk, "6.pdf")[NUMBER, None].text == right and columns.grid.currentIndex().column() == 2
+    )
+    clerk.keys("Left")
 
     clerk.wait(columns.is_drawn)
     clerk.keys("Ctrl+Return")
@@ -285,6 +324,10 @@ def test_one_field_is_reviewed_across_the_batch_oddest_first(clerk, add):
     assert (clerk.entries()["7.pdf"].state, columns.isVisible()) == ("review", True)
     clerk.keys("F7")
     assert (opened(clerk), focused(clerk)) == ("6.pdf", NUMBER)
+    clerk.keys("F7", "Ctrl+2")
+    clerk.view.extract.view.setCurrentIndex(clerk.view.extract.documents.index(0, 0))
+    clerk.keys("Return")
+    assert (opened(clerk), columns.isVisible()) == ("1.pdf", False)
 
 
 def test_approving_crops_settles_neither_a_failed_sum_nor_a_missing_value(clerk, add):

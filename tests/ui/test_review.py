@@ -42,7 +42,7 @@ def test_rows_are_merged_split_added_removed_and_exported(with_items, tmp_path):
     assert texts() == [second, ["", "5.00"], third]
 
     assert openpyxl.load_workbook(clerk.export(tmp_path / "items.xlsx")).active.max_row == 4
-    clerk.click(clerk.view.export.by_document)
+    clerk.view.export.panel.rows.pick("document")
     assert openpyxl.load_workbook(clerk.export(tmp_path / "documents.xlsx")).active.max_row == 2
 
     for _ in range(5):

@@ -35,12 +35,12 @@ def test_a_template_is_created_renamed_and_deleted(clerk):
 def test_settings_are_kept_for_the_template_and_can_be_undone(clerk):
     clerk.window.create_template("Settings")
     clerk.go_to(Step.ADVANCED)
-    assert any("CC BY-NC-SA 4.0" in label.text() for label in clerk.view.advanced.findChildren(QLabel))
-    clerk.view.advanced.ocr.setFocus()
+    assert any("CC BY-NC-SA 4.0" in label.text() for label in clerk.view.quality.advanced.findChildren(QLabel))
+    clerk.view.quality.advanced.ocr.setFocus()
     clerk.keys("Down")
     assert clerk.studio.workspace.templates.all()[-1].settings.ocr == "easyocr"
     clerk.keys("Ctrl+Z")
-    assert clerk.view.advanced.ocr.currentData() == "rapidocr"
+    assert clerk.view.quality.advanced.ocr.currentData() == "rapidocr"
 
 
 def test_every_screen_fits_a_small_display_and_names_its_controls(trained, sample):
@@ -72,7 +72,7 @@ def test_a_table_of_thousands_fetches_only_the_rows_in_view(clerk, tmp_path):
     clerk.view.extract.grab()
     documents = clerk.view.extract.documents
     assert documents.rowCount() == 5000
-    assert 0 < documents.entry.cache_info().misses < 50
+    assert 0 < len(documents.fetched) < 50
     clerk.view.extract.view.selectAll()
     clerk.press("Remove")
     clerk.wait(lambda: documents.rowCount() == 0)

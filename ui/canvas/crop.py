@@ -14,7 +14,7 @@ from ui.state.page_images import PageImages
 from ui.theme import colours
 
 SHARP = 2400  # pixels along a page's long side, which keeps small print sharp when enlarged
-_LINE_HEIGHT = 26  # pixels, if the value then still fits
+_LINE_HEIGHT = 24  # pixels, if the value then still fits
 
 
 class Excerpt(NamedTuple):

@@ -124,11 +124,13 @@ class ColumnReview(QWidget):
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
         editing = self.grid.state() == QTableView.State.EditingState
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
-            if not event.isAutoRepeat():
-                self._approve_current()
-            return True
-        return False
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            return False
+        if editing:  # the text is saved once this key has been dealt with
+            QTimer.singleShot(0, self, partial(self._leave_typed, self._current, self._objections))
+        elif not event.isAutoRepeat():
+            self._approve_current()
+        return True
 
     @property
     def _across(self) -> int:
@@ -211,6 +213,10 @@ class ColumnReview(QWidget):
             editor = DocumentEditor(self._project, shown.entry)
             editor.type_in(shown.slot, text)
             self._objections += editor.objections
+
+    def _leave_typed(self, number: int, objections: int) -> None:
+        if (number, objections) == (self._current, self._objections):
+            self._go_to(number + 1)
 
     def _on_value(self, change: Callable[[DocumentEditor, Slot], None]) -> None:
         self.save_typing()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, QPoint
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPushButton
 
 from core.workspace.entries import REVIEWABLE, State
-from ui.extract.table_model import note_on
+from ui.extract.table_model import NOTE
 from ui.extract.table_view import DocumentView
 from ui.review.decisions import Decisions
 from ui.review.queue import VIEWABLE, following
@@ -98,10 +98,10 @@ class ExtractScreen(Screen):
 
     def _show_selection(self) -> None:
         selection = self.view.selectionModel().selection()
-        entry = self.documents.entry(self.documents.ids[selection.first().top()]) if selection.count() else None
-        note = entry and note_on(entry, self.project.extracting.fields)
-        self.remove_button.setEnabled(entry is not None)
-        self.more_button.setEnabled(entry is not None)
+        first = self.documents.row(selection.first().top()) if selection.count() else None
+        note = first and first.texts[NOTE]
+        self.remove_button.setEnabled(first is not None)
+        self.more_button.setEnabled(first is not None)
         found = self.tr("Found: {0:,}").format(len(self.documents.ids)) if self.documents.ids else self.tr("No match")
         self._found.setText(found if self.view.query.words.strip() else "")
         set_look(self.note, "warning" if note else "muted")
@@ -140,7 +140,7 @@ class ExtractScreen(Screen):
     def _remove(self) -> None:
         ids = self.view.selected_ids()
         self.project.remove_documents(ids)
-        self.studio.say(self.tr("Documents removed: {0:,}. Ctrl+Z brings them back.").format(len(ids)))
+        self.project.offer_undo(self.tr("Documents removed: {0:,}").format(len(ids)))
 
     def _choose_files(self) -> None:
         choose_documents(self, self.tr("Choose files to extract"), self.take_files)

@@ -1,6 +1,5 @@
 """The documents as a table. Only ids are held; a row is fetched when it comes into view."""
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, Qt
@@ -18,6 +17,7 @@ from ui.widgets.basics import tooltip
 from ui.widgets.item_table import ROOT, Index, Role, alignment
 
 STATUS, FILE, NOTE, FIRST_FIELD = range(4)
+_AROUND, _KEPT = 12, 300  # rows
 # Plain numbers, since data() is called thousands of times for one repaint.
 _TEXT, _TIP, _ICON, _COLOUR, _ALIGNMENT = (
     int(role)
@@ -30,6 +30,11 @@ class Column(NamedTuple):
     order: Order
     width: int
     kind: Kind = "text"
+
+
+class Row(NamedTuple):
+    entry: Entry
+    texts: tuple[str, ...]
 
 
 def note_on(entry: Entry, fields: tuple[Field, ...]) -> str:
@@ -51,8 +56,7 @@ class DocumentTable(QAbstractTableModel):
         self.columns: list[Column] = []
         self._alignments: list[Qt.AlignmentFlag] = []
         self._fields: tuple[Field, ...] | None = None
-        self.entry = lru_cache(maxsize=256)(project.entry)
-        self._texts = lru_cache(maxsize=256)(self._texts_of)
+        self.fetched: dict[int, Row | None] = {}
 
     def follow_fields(self) -> bool:
         """True if the columns have changed."""
@@ -73,13 +77,12 @@ class DocumentTable(QAbstractTableModel):
             *([Column(self.tr("Line items"), "rows", 100, "number")] if lesson.columns else []),
         ]
         self._alignments = [alignment(column.kind) for column in self.columns]
-        self._texts.cache_clear()
+        self.fetched.clear()
         self.endResetModel()
         return True
 
     def follow_values(self) -> None:
-        self.entry.cache_clear()
-        self._texts.cache_clear()
+        self.fetched.clear()
         if self.ids:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.ids) - 1, len(self.columns) - 1))
 
@@ -114,21 +117,30 @@ class DocumentTable(QAbstractTableModel):
         return self.columns[section].title if role == _TEXT else self._alignments[section]
 
     def data(self, index: Index, role: int = _TEXT) -> Any:
-        if role == _TEXT:
-            return self._texts(self.ids[index.row()])[index.column()].replace("\n", " · ")
         if role == _ALIGNMENT:
             return self._alignments[index.column()]
-        if role == _COLOUR and index.column() == NOTE:
-            return QColor(colours().muted)
-        if role == _ICON and index.column() == STATUS and (entry := self.entry(self.ids[index.row()])):
-            return icon(entry.state)
-        if role == _TIP and (entry := self.entry(self.ids[index.row()])):
-            return tooltip(entry.source if index.column() == FILE else self._texts(entry.id)[index.column()])
-        return None
+        if role == _COLOUR:
+            return QColor(colours().muted) if index.column() == NOTE else None
+        if role not in (_TEXT, _ICON, _TIP) or (row := self.row(index.row())) is None:
+            return None
+        column = index.column()
+        if role == _TEXT:
+            return row.texts[column].replace("\n", " · ")
+        if role == _ICON:
+            return icon(row.entry.state) if column == STATUS else None
+        return tooltip(row.entry.source if column == FILE else row.texts[column])
 
-    def _texts_of(self, document_id: int) -> tuple[str, ...]:
-        if (entry := self.entry(document_id)) is None:
-            return ("",) * len(self.columns)
+    def row(self, number: int) -> Row | None:
+        """None for a document that has just gone. Its neighbours are fetched with it, since a query is the cost."""
+        if self.ids[number] not in self.fetched:
+            if len(self.fetched) > _KEPT:
+                self.fetched.clear()
+            near = [one for one in self.ids[max(0, number - 2) : number + _AROUND] if one not in self.fetched]
+            entries = self._project.studio.workspace.documents.some(near)
+            self.fetched |= dict.fromkeys(near) | {entry.id: Row(entry, self._texts(entry)) for entry in entries}
+        return self.fetched[self.ids[number]]
+
+    def _texts(self, entry: Entry) -> tuple[str, ...]:
         fields = self._fields or ()
         texts = [wording.status(entry), wording.title(entry), note_on(entry, fields)]
         for field in fields:

@@ -18,10 +18,15 @@ class Decisions(QObject):
         self._widget, self._project, self.bulk = parent, project, Bulk(project)
 
     def reject(self, document_ids: Sequence[int]) -> None:
-        self._decide(self.tr("Reject"), self._those(document_ids, *REVIEWABLE), "rejected")
+        def report(count: int) -> None:
+            self.bulk.report(self.tr("Documents rejected, and left out of every export: {0:,}").format(count), count)
+
+        if ids := self._those(document_ids, *REVIEWABLE):
+            self.bulk.decide(self.tr("Reject"), ids, lambda entry: (entry, entry.corrections, "rejected"), report)
 
     def bring_back(self, document_ids: Sequence[int]) -> None:
-        self._decide(self.tr("Bring back"), self._those(document_ids, "rejected"), None)
+        ids = self._those(document_ids, "rejected")
+        self.bulk.decide(self.tr("Bring back"), ids, lambda entry: (entry, entry.corrections, None))
 
     def offer(self, document_ids: Sequence[int], where: QPoint) -> None:
         """Opens a menu of what can be done with these documents."""
@@ -51,6 +56,3 @@ class Decisions(QObject):
 
     def _those(self, document_ids: Sequence[int], *states: State) -> list[int]:
         return [one for one in document_ids if self._project.states.get(one) in states]
-
-    def _decide(self, text: str, document_ids: list[int], state: State | None) -> None:
-        self.bulk.decide(text, document_ids, lambda entry: (entry, entry.corrections, state))

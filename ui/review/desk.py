@@ -45,7 +45,7 @@ class Desk(QWidget):
             ),
         )
         add_row = button(self.tr("Add row"), self._add_row, "quiet")
-        add_row.setToolTip("Ctrl+I")
+        add_row.setToolTip("Ctrl+L")
         self.table = ItemTable(True, add_row, *self._row_buttons)
         self.viewer = Viewer(self._studio, self.table, *tools)
         self.cards = CardList(self._studio.images, keys)
@@ -66,11 +66,11 @@ class Desk(QWidget):
         keys.entered.connect(self._enter)
         keys.tabbed.connect(self._walk)
         keys.typed_on_page.connect(self._start_typing)
-        shortcut(self, "F2", self._edit)
+        keys.editing_wanted.connect(self._edit)
         shortcut(self, "F3", self._commands.try_next, repeats=False)
         shortcut(self, "F4", self._mark_absent, repeats=False)
         shortcut(self, "F6", lambda: self.cards.trade_focus(canvas))
-        shortcut(self, "Ctrl+I", self._add_another, repeats=False)
+        shortcut(self, "Ctrl+L", self._add_another, repeats=False)
 
     def _row_button(self, text: str, keys: str, action: Action) -> QPushButton:
         widget = button(text, action, "quiet")
@@ -170,7 +170,7 @@ class Desk(QWidget):
         return editor.first_slot
 
     def _enter(self) -> None:
-        if (editor := self.editor) is None:
+        if (editor := self.editor) is None or self.table.is_editing:  # that Enter only closes the cell
             return
         if self.cards.current and self.cards.current.editor.isModified():
             self.go_to_next_doubt() if self.save_typing() else self.show_objection()

@@ -15,6 +15,7 @@ class DeskKeys(QObject):
 
     entered = Signal()
     tabbed = Signal(int)
+    editing_wanted = Signal()
     typed_on_page = Signal(str)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -30,6 +31,8 @@ class DeskKeys(QObject):
         elif event.key() in (_Key.Key_Tab, _Key.Key_Backtab) and plain and not on_page:
             back = event.key() == _Key.Key_Backtab or event.modifiers() & _Modifier.ShiftModifier
             self.tabbed.emit(-1 if back else 1)
+        elif event.key() == _Key.Key_F2:
+            self.editing_wanted.emit()
         elif on_page and plain and event.text().strip() and event.text().isprintable():
             self.typed_on_page.emit(event.text())
         else:
@@ -60,7 +63,7 @@ class KeySheet(QDialog):
             "F7": self.tr("This field across the batch, and back"),
             "F9": self.tr("More for this document"),
         }
-        rows = {"Ctrl+I; Ctrl+D": self.tr("Add and remove a row"), "Ctrl+J; Ctrl+K": self.tr("Merge and split rows")}
+        rows = {"Ctrl+L; Ctrl+D": self.tr("Add and remove a row"), "Ctrl+J; Ctrl+K": self.tr("Merge and split rows")}
         field = {"Enter": self.tr("Approve this value"), "Ctrl+Enter": self.tr("Approve those in view")}
         grid = QGridLayout(horizontalSpacing=16, verticalSpacing=7)
         self._add_section(grid, 0, 0, self.tr("A value"), value)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from core.workspace.entries import REVIEWABLE
@@ -119,6 +120,10 @@ class ReviewScreen(Screen):
         else:
             self._empty.say(self.tr("Nothing to review yet"), self.tr("Extracted documents appear here for checking."))
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._by_field and not event.spontaneous():
+            self.setCurrentWidget(self.desk)
+
     @property
     def _by_field(self) -> bool:
         return self.currentWidget() is self._columns
@@ -167,7 +172,7 @@ class ReviewScreen(Screen):
 
     def _show_wanted(self, document_id: int) -> None:
         """An undo in column review is shown there."""
-        if not (self._by_field and self.isVisible() and self.columns.reveal(document_id)):
+        if not (self._by_field and self.columns.reveal(document_id)):
             self.open_document(document_id)
 
     def _step(self, step: int) -> None:

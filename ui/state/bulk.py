@@ -33,9 +33,9 @@ class Bulk(QObject):
         super().__init__(project)
         self._project, self._stepper = project, Stepper(self)
         self._text = ""
-        self._changed: set[int] = set()
+        self._changed: set[int | None] = set()
         self._stepper.progressed.connect(self._show)
-        project.documents_changed.connect(self._note_changes)
+        project.studio.documents_changed.connect(self._note_changes)
 
     @property
     def running(self) -> bool:
@@ -47,21 +47,29 @@ class Bulk(QObject):
             self._text, self._changed = text, set()
             self._stepper.run(self._decisions(document_ids, decide), partial(self._save, then))
 
-    def approve_unflagged(self, then: Callable[[], object] | None = None) -> None:
+    def approve_unflagged(self, then: Callable[[], object] | None = None, template_ids: Sequence[int] = ()) -> None:
         """Only documents that are Ready: one with a doubt about it as a whole needs a look, though no value does."""
-        if (model := self._project.model) is None:
-            return
+        workspace = self._project.studio.workspace
+        models = {one: workspace.templates.model(one) for one in template_ids or [self._project.id]}
 
         def approve(entry: Entry) -> Decision | None:
-            return (entry, entry.approving(model.lesson.fields), "approved") if entry.state == "ok" else None
+            model = models.get(entry.template_id or 0)
+            return (entry, entry.approving(model.lesson.fields), "approved") if model and entry.state == "ok" else None
 
         def report(count: int) -> None:
-            self._project.studio.say(self.tr("Documents approved: {0:,}").format(count))
+            self.report(self.tr("Documents approved: {0:,}").format(count), count)
             if then:
                 then()
 
-        ready = [one for one, state in self._project.states.items() if state == "ok"]
+        ready = [one for home in models for one, state in workspace.documents.states(home).items() if state == "ok"]
         self.decide(self.tr("Approve all unflagged"), ready, approve, report)
+
+    def report(self, text: str, count: int) -> None:
+        """Offers to undo the decision, unless it changed nothing or another edit has come since."""
+        if count and self._project.undo_stack.undoText() == self._text:
+            self._project.offer_undo(text)
+        else:
+            self._project.studio.say(text)
 
     def _decisions(self, document_ids: Sequence[int], decide: Decide) -> Generator[float, None, list[Decision]]:
         decisions: dict[int, Decision | None] = {}
@@ -69,12 +77,7 @@ class Bulk(QObject):
             decisions |= {entry.id: decide(entry) for entry in entries}
             yield share
         # Whatever has changed meanwhile is left alone, or an edit would be overwritten.
-        states = self._project.states
-        return [
-            decision
-            for one, decision in decisions.items()
-            if decision and one not in self._changed and states.get(one) == decision[0].state
-        ]
+        return [decision for one, decision in decisions.items() if decision and one not in self._changed]
 
     def _save(self, then: _Then | None, decisions: list[Decision]) -> None:
         self._project.studio.show_activity(self, None)
@@ -83,9 +86,9 @@ class Bulk(QObject):
         if then:
             self._project.studio.slices.run(_calling(partial(then, len(decisions))))  # once all of it is saved
 
-    def _note_changes(self, document_ids: list[int] | None) -> None:
+    def _note_changes(self, document_ids: set[int | None]) -> None:
         if self.running:
-            self._changed.update(document_ids or ())
+            self._changed |= document_ids
 
     def _show(self, share: float) -> None:
         self._project.studio.show_activity(self, Activity(self._text, share, (self.tr("Cancel"), self._cancel)))

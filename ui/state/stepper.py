@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 _T = TypeVar("_T")
-_SECONDS = 0.012
+_SECONDS, _QUIET_SECONDS = 0.012, 0.2
 
 
 class Stepper(QObject):
@@ -18,6 +18,7 @@ class Stepper(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._job: tuple[Generator[float, None, Any], Callable[[Any], object]] | None = None
+        self._quiet_until = 0.0
         self._timer = QTimer(self, singleShot=True, interval=1)
         self._timer.timeout.connect(self._advance)
 
@@ -27,7 +28,7 @@ class Stepper(QObject):
 
     def run(self, work: Generator[float, None, _T], done: Callable[[_T], object]) -> None:
         """`work` yields the share that is done. Short work is done at once."""
-        self._job = (work, done)
+        self._job, self._quiet_until = (work, done), time.monotonic() + _QUIET_SECONDS
         self._advance()
 
     def cancel(self) -> None:
@@ -47,6 +48,8 @@ class Stepper(QObject):
         else:
             self._job = (work, done)
             self._timer.start()
-            self.progressed.emit(share)
+            if until > self._quiet_until:
+                self._quiet_until = until + _QUIET_SECONDS
+                self.progressed.emit(share)
             return
         done(outcome)

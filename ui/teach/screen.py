@@ -125,7 +125,8 @@ class TeachScreen(Screen):
         for sample in self.project.lesson.samples:
             if isinstance(reading := self.studio.readings.get(sample.file, self.project.settings.ocr), Reading):
                 self._training.prepare(sample.file, reading.document)
-                self.proposer.prefill(sample, reading.document)
+                own = reading.document if sample.pages is None else reading.document.only(sample.pages)
+                self.proposer.prefill(sample, own)
 
     def _present(self, editor: SampleEditor, contents: Contents) -> None:
         sample, busy = editor.sample, self.proposer.busy(editor.sample)
@@ -135,7 +136,7 @@ class TeachScreen(Screen):
         marks = contents.marks()
         if self._unnamed:
             marks.append(Mark("unnamed", self._unnamed[0], self._unnamed[1].boxes, 1, style="proposed"))
-        self.viewer.present(sample.file, editor.reading, marks, chosen)
+        self.viewer.present(sample.file, editor.reading, marks, chosen, sample.pages)
         self.cards.present(contents.cards(field_id, busy), field_id)
 
         columns = [field.id for field in contents.columns]

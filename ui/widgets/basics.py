@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QToolButton, QWidget
 
@@ -27,7 +27,7 @@ def set_look(widget: QWidget, look: str) -> None:
         widget.setProperty("look", look)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
-        widget.updateGeometry()
+        QCoreApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # or it keeps its old padding
 
 
 def tooltip(text: str) -> str:

@@ -155,10 +155,12 @@ class CardList(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.cards: dict[Hashable, Card] = {}
         self._selected: Hashable = None
+        self._excerpts: list[Excerpt] = []
         self._stack = column(None, margins=(8, 0, 8, 8), gap=1)
         self._holder = QWidget()
         self._holder.setLayout(self._stack)
         self.setWidget(self._holder)
+        self.verticalScrollBar().rangeChanged.connect(self._reveal)
 
     def present(self, contents: Sequence[Content], selected: Hashable) -> None:
         old = self.cards
@@ -175,8 +177,9 @@ class CardList(QScrollArea):
             if self._stack.indexOf(card) != position:
                 self._stack.insertWidget(position, card)
             card.present(content, content.id == selected)
-        if selected != self._selected:
-            self._selected = selected
+        excerpts = [content.excerpt for content in contents if content.excerpt]
+        if (selected, excerpts) != (self._selected, self._excerpts):
+            self._selected, self._excerpts = selected, excerpts
             QTimer.singleShot(10, self, self._reveal)  # once the cards have been laid out
 
     @property
@@ -209,6 +212,6 @@ class CardList(QScrollArea):
         self.cards[ids[position % len(ids)]].editor.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _reveal(self) -> None:
-        if card := self.current:
-            self._stack.activate()
+        """Every card that has a crop if they fit, and the selected one in any case."""
+        for card in filter(None, (*(card for card in self.cards.values() if card.crop.excerpt), self.current)):
             self.ensureVisible(0, card.geometry().center().y(), 0, card.height() // 2 + 8)

@@ -124,9 +124,13 @@ class ItemTable(QFrame):
         self.setVisible(bool(columns))
         self._presenting = False
 
+    @property
+    def is_editing(self) -> bool:
+        return self.view.state() == QTableView.State.EditingState
+
     def commit(self) -> None:
         """Saves a cell that is being typed in."""
-        if self.view.state() == QTableView.State.EditingState:
+        if self.is_editing:
             self.view.setFocus()
 
     def _size_columns(self) -> None:

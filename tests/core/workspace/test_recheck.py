@@ -54,6 +54,13 @@ def test_a_sum_that_is_still_wrong_says_by_how_much_and_a_mended_one_keeps_other
     assert doubts(typing(entry, Slot("Total"), 120)) == {Slot("Net"): ("Faint",)}
 
 
+def test_a_flag_stays_where_extraction_put_it_through_an_unrelated_edit():
+    entry = document((100, 20, 130), (1, 1, 1))
+    only_tax = tuple(value if value.key == "Tax" else replace(value, flags=()) for value in entry.extracted)
+    assert Slot("Net") not in (left := doubts(typing(replace(entry, extracted=only_tax), Slot("Count", 0), 2)))
+    assert Slot("Tax") in left
+
+
 def test_a_slip_flags_and_pins_only_what_was_typed():
     entry = typing(document((100, 20, 120)), Slot("Tax"), 2)
     assert (list(doubts(entry)), list(entry.corrections)) == ([Slot("Tax")], ["Tax"])
