@@ -14,7 +14,8 @@ from core.jobs.threads import Threads
 from core.jobs.worker import Job, Worker, WorkerCrashed
 from core.schema import DEFAULT_OCR, Result, Rules
 from core.workspace.entries import Entry
-from core.workspace.queue import Placement, Shelved, Unplaced
+from core.workspace.placement import Placement
+from core.workspace.queue import Shelved, Unplaced
 from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 

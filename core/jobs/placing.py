@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from core.document import Document
 from core.jobs.tasks import reading
+from core.layout.wording import letters
 from core.progress import Progress
 from core.reading.threads import use_threads
 from core.routing.look import encode_look, look_of
-from core.routing.pipeline import plan
+from core.routing.pipeline import Planned, plan
 from core.routing.shelf import Shelf
 from core.schema import OcrEngine
-from core.workspace.queue import Pages, Placement
+from core.workspace.placement import Placement
 
+_HEADING_WORDS = 3
 Models = Mapping[int, tuple[str, Path]]  # by template id: its name and its model's file
 
 
@@ -20,7 +23,7 @@ class Order(NamedTuple):
     path: Path
     ocr: OcrEngine
     template_id: int | None  # None asks for routing
-    pages: Pages
+    pages: tuple[int, ...] | None
     cut: bool  # its pages are settled
     seconds_a_page: float  # after which the file is taken to hang
 
@@ -35,6 +38,18 @@ def place(order: Order, models: Models, progress: Progress) -> list[Placement]:
     return [
         Placement(part.pages, names[part.template], part.doubt)
         if part.template is not None
-        else Placement(part.pages, None, part.doubt, encode_look(look_of(document, part.pages)))
+        else _unclaimed(document, part)
         for part in plan(shelf, document, template=template, pages=pages)
     ]
+
+
+def _unclaimed(document: Document, part: Planned) -> Placement:
+    look = look_of(document, part.pages)
+    pages = (document.pages[number] for number in part.pages or range(len(document.pages)))
+    # A look keeps bare letters, and a name needs its capitals and accents back.
+    printed = {
+        letters(word.text): word.text.strip(",.:") for word in next((p.words for p in pages if p.words), ())[::-1]
+    }
+    words = look.sheets[0].letterhead[:_HEADING_WORDS] if look.sheets else ()
+    heading = " ".join(printed.get(word, word.title()) for word in words)
+    return Placement(part.pages, None, part.doubt, encode_look(look), heading)

@@ -15,18 +15,17 @@ from core.routing.groups import group_looks
 from core.routing.look import Look, decode_look
 from core.workspace.files import FileStore, name_of
 
-_NAMING_WORDS = 3
-
 
 class Group(NamedTuple):
     name: str  # from the top of its first page; empty if that has no words
     ids: list[int]  # the best sample first
 
 
-def group(encoded: Mapping[int, bytes | None], progress: Progress) -> list[Group]:
-    ids = list(encoded)
-    looks = [decode_look(look or b"") or Look(()) for look in encoded.values()]
-    return [Group(_name(looks[places[0]]), [ids[at] for at in places]) for places in group_looks(looks)]
+def group(unsorted: Mapping[int, tuple[bytes | None, str]], progress: Progress) -> list[Group]:
+    """Takes each document's look and heading, by id."""
+    ids = list(unsorted)
+    looks = [decode_look(look or b"") or Look(()) for look, _ in unsorted.values()]
+    return [Group(unsorted[ids[places[0]]][1], [ids[at] for at in places]) for places in group_looks(looks)]
 
 
 def excerpt(files: FileStore, file: str, pages: Sequence[int], progress: Progress) -> str:
@@ -44,7 +43,3 @@ def excerpt(files: FileStore, file: str, pages: Sequence[int], progress: Progres
             pictures: list[Image.Image] = [source.render(page, round(max(sizes[page]))) for page in pages]
             pictures[0].save(target, save_all=True, append_images=pictures[1:], compression="tiff_deflate")
         return files.keep(target)
-
-
-def _name(look: Look) -> str:
-    return " ".join(look.sheets[0].letterhead[:_NAMING_WORDS]).title() if look.sheets else ""

@@ -111,10 +111,10 @@ class Documents:
                 entry_of, session.execute(WHOLE_ROWS.where(_in(template_id), DocumentRow.state.in_(states))).all()
             )
 
-    def looks(self, document_ids: Collection[int]) -> dict[int, bytes | None]:
-        query = select(DocumentRow.id, DocumentRow.look).where(DocumentRow.id.in_(document_ids))
+    def looks(self, document_ids: Collection[int]) -> dict[int, tuple[bytes | None, str]]:
+        query = select(DocumentRow.id, DocumentRow.look, DocumentRow.heading).where(DocumentRow.id.in_(document_ids))
         with self._sessions() as session:
-            return {document_id: look for document_id, look in session.execute(query)}
+            return {row.id: (row.look, row.heading) for row in session.execute(query)}
 
     def states(self, template_id: int | None, among: Collection[int] | None = None) -> dict[int, State]:
         query = select(DocumentRow.id, DocumentRow.state).where(_in(template_id)).order_by(DocumentRow.id)

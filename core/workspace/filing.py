@@ -19,6 +19,8 @@ from core.workspace.tables import DocumentRow, TemplateRow
 class Snapshot(NamedTuple):
     ids: list[int]
     rows: list[dict[str, Any]]  # of those that existed
+    left: dict[int, tuple[bytes, bytes]]  # the pages and corrections that the change left each with
+    together: bool = False  # all are restored, or none
 
 
 class Filing:
@@ -36,7 +38,7 @@ class Filing:
                     row.template_id, row.corrections = template_id, msgspec.json.encode(corrections)
                     record(session, "moved here", row)
                     _start_again(session, row)
-            return before
+            return before._replace(left=_standing(session, before.ids))
 
     def parts(self, document_id: int) -> list[Entry]:
         """All that the document's file was cut into, in the order of their pages."""
@@ -67,7 +69,7 @@ class Filing:
                 before.ids.append(part.id)
                 _start_again(session, part)
             _delete(session, [row.id for row in old if row.pages not in wanted])
-            return before
+            return before._replace(left=_standing(session, before.ids), together=True)
 
     def remove(self, document_ids: Collection[int]) -> Snapshot:
         with self._sessions.begin() as session:
@@ -78,16 +80,20 @@ class Filing:
             return before
 
     def restore(self, snapshot: Snapshot) -> Snapshot:
+        """A document that has been reviewed or cut since stays as it is, and is not among the ids returned."""
         with self._sessions.begin() as session:
-            before = _snapshot(session, snapshot.ids)
-            _delete(session, snapshot.ids)
-            session.expunge_all()
-            if snapshot.rows:
-                session.connection().execute(insert(DocumentRow), snapshot.rows)
-            for row in _rows(session, snapshot.ids):
+            now = _standing(session, snapshot.ids)
+            ids = [one for one in snapshot.ids if one not in now or now[one] == snapshot.left.get(one)]
+            if snapshot.together and ids != snapshot.ids:
+                ids = []
+            before = _snapshot(session, ids)
+            _delete(session, ids)
+            if rows := [row for row in snapshot.rows if row["id"] in ids]:
+                session.connection().execute(insert(DocumentRow), rows)
+            for row in _rows(session, ids):
                 record(session, "put back", row)
                 refresh(session, row, rematch=True)
-            return before
+            return before._replace(left=_standing(session, ids), together=snapshot.together)
 
     def set_genuine(self, document_ids: Collection[int], genuine: bool) -> None:
         with self._sessions.begin() as session:
@@ -127,7 +133,12 @@ def _siblings(session: Session, document_id: int) -> Sequence[DocumentRow]:
 
 def _snapshot(session: Session, document_ids: Collection[int]) -> Snapshot:
     rows = session.execute(select(DocumentRow.__table__).where(DocumentRow.id.in_(document_ids))).mappings()
-    return Snapshot(list(document_ids), [dict(row) for row in rows])
+    return Snapshot(list(document_ids), [dict(row) for row in rows], {})
+
+
+def _standing(session: Session, document_ids: Collection[int]) -> dict[int, tuple[bytes, bytes]]:
+    query = select(DocumentRow.id, DocumentRow.pages, DocumentRow.corrections).where(DocumentRow.id.in_(document_ids))
+    return {row.id: (row.pages, row.corrections) for row in session.execute(query)}
 
 
 def _delete(session: Session, document_ids: Collection[int]) -> None:

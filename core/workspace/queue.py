@@ -16,11 +16,11 @@ from core.workspace.audit import record
 from core.workspace.entries import Entry
 from core.workspace.files import digest_of, printable
 from core.workspace.listing import folded
+from core.workspace.placement import Placement
 from core.workspace.rows import WHOLE_ROWS, derive, entry_of, refresh, touch
 from core.workspace.tables import ArrivalRow, DocumentRow, TemplateRow
 from core.workspace.templates import TRAINED
 
-Pages = tuple[int, ...] | None
 Arrival = tuple[str, int, int]  # path, size, time of last change
 
 _IN_INBOX = DocumentRow.template_id.is_(None)
@@ -29,15 +29,6 @@ _HOMES = (
     .outerjoin(TemplateRow)
     .where(DocumentRow.digest == bindparam("digest"), DocumentRow.source == bindparam("source"))
 )
-
-
-class Placement(NamedTuple):
-    """Where one document of a file belongs."""
-
-    pages: Pages
-    template_id: int | None
-    doubt: str | None = None
-    look: bytes | None = None  # if no template claims it
 
 
 class Shelved(NamedTuple):
@@ -131,6 +122,7 @@ class Queue:
                     part.state = part.status = "waiting"
                 else:
                     part.look, part.shelf, part.message = placement.look, mark, placement.doubt
+                    part.heading = placement.heading
                     part.state = part.status = "unsorted"
                 derive(session, part)
             if len(parts) > 1:

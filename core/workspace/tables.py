@@ -96,6 +96,7 @@ class DocumentRow(Base):
     part_of: Mapped[int | None]  # shared by the parts of one file; once it is set, the cuts are settled
     doubt: Mapped[str | None]  # about where it was cut or routed
     shelf: Mapped[str | None]  # the set of templates that did not claim an unsorted document
+    heading: Mapped[str] = mapped_column(default="")  # of an unsorted document, to name its group
     status: Mapped[str] = mapped_column(default="waiting")
     message: Mapped[str | None]
     model: Mapped[str | None]  # the file of the model that extracted it

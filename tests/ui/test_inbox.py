@@ -77,10 +77,14 @@ def test_a_group_becomes_a_template_which_then_claims_its_like(clerk, pile, tmp_
     expected |= {("bound.pdf", (page,)): invoice for page, invoice in enumerate(later)}
     assert found == {key: invoice.values[NUMBER, None].text for key, invoice in expected.items()}
     clerk.keys("Ctrl+I")
-    clerk.wait(lambda: group_sizes(clerk) == [3])
+    assert clerk.view is None
+    clerk.wait(lambda: group_sizes(clerk) == [3], seconds=30)
+    assert clerk.window.inbox.inbox.groups[0].name == "Nordlicht Bürobedarf GmbH"
     assert clerk.studio.counts[None] == {"unsorted": 3, "failed": 1}
     clerk.click(clerk.window.inbox.tally[0])
     assert clerk.project is project
+    clerk.window.inbox.inbox.undo_stack.undo()
+    assert clerk.project is project  # it has been taught since it was made
 
 
 def test_cuts_are_adjusted_and_a_part_becomes_a_sample(no_model, clerk, tmp_path):

@@ -93,6 +93,7 @@ class Window(QWidget):
 
     def open_inbox(self) -> None:
         self._switch_to(INBOX)
+        self.inbox.take_focus()
 
     def open_template(self, template_id: int) -> None:
         self._switch_to(template_id)

@@ -80,7 +80,7 @@ class _Painter(QStyledItemDelegate):
 
     def _draw_page(self, painter: QPainter, tile: Tile, room: QRect) -> None:
         if tile.path is None:
-            side = room.width() // 2
+            side = min(room.width() // 2, 48)
             icon("failed").paint(
                 painter, QRect(room.center().x() - side // 2, room.center().y() - side // 2, side, side)
             )

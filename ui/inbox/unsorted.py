@@ -17,6 +17,7 @@ class Unsorted(QWidget):
         self._inbox, images = inbox, inbox.studio.images
         self._groups: list[Group] = []
         self._shown = Group("", [])
+        self._picked = False  # whether the clerk has chosen a group
         self.groups = TileView(images, self.tr("Groups of unsorted documents"), in_rows=True)
         self.groups.setFixedWidth(270)
         self.documents = TileView(images, self.tr("The documents of this group"))
@@ -37,7 +38,7 @@ class Unsorted(QWidget):
         self.setLayout(whole := row(frame("sidebar", side), content, gap=0))
         whole.setStretch(1, 1)
 
-        self.groups.selectionModel().currentChanged.connect(self._show_group)
+        self.groups.selectionModel().currentChanged.connect(self._pick)
         self.documents.selectionModel().selectionChanged.connect(self._show_actions)
         self.documents.activated.connect(self.split_button.click)
         for view in (self.groups, self.documents):
@@ -51,12 +52,18 @@ class Unsorted(QWidget):
         if groups != self._groups:
             shown, nearest = set(self._shown.ids), min(max(self.groups.currentIndex().row(), 0), len(groups) - 1)
             at = next((at for at, group in enumerate(groups) if not shown.isdisjoint(group.ids)), nearest)
+            if failed and at == len(groups) - 1 and not self._picked:  # it merely was the first to appear
+                at = 0
             self._groups = groups
             with QSignalBlocker(self.groups.selectionModel()):
                 self.groups.present(len(groups), partial(self._group_tile, groups))
                 self.groups.setCurrentIndex(self.groups.tiles.index(at))
             self._show_group()
         return bool(groups)
+
+    def _pick(self) -> None:
+        self._picked = True
+        self._show_group()
 
     def _show_group(self) -> None:
         at = self.groups.currentIndex().row()
@@ -107,7 +114,7 @@ class Unsorted(QWidget):
         if (entry := self._inbox.entry(document_id)) is None:
             return Tile(None, 0, "", "")
         if entry.state == "failed" or entry.file is None:
-            return Tile(None, 0, entry.name, entry.message or "")
+            return Tile(None, 0, entry.name, "", hint=entry.message or "")
         first, note = 0, ""
         if entry.pages:
             first, last = entry.pages[0], entry.pages[-1]

@@ -22,7 +22,7 @@ class InboxView(QWidget):
         super().__init__()
         self.inbox, self._watch, self._studio = inbox, watch, inbox.studio
         self.unsorted = Unsorted(inbox)
-        files = button(self.tr("Choose files…"), self._choose_files, "primary")
+        self._choose_button = files = button(self.tr("Choose files…"), self._choose_files, "primary")
         self.empty = EmptyState(
             "tray", "", "", files, button(self.tr("Choose a folder…"), self._choose_folder), takes_drops=True
         )
@@ -58,6 +58,9 @@ class InboxView(QWidget):
 
     def take_files(self, paths: list[Path]) -> None:
         self.inbox.add_documents(paths)
+
+    def take_focus(self) -> None:
+        (self.unsorted.groups if self.unsorted.isVisible() else self._choose_button).setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

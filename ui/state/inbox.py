@@ -41,7 +41,7 @@ class Inbox(Pile):
             self.studio.slices.run(self._asking(ids))
 
     def _asking(self, ids: list[int]) -> Iterator[None]:
-        looks: dict[int, bytes | None] = {}
+        looks: dict[int, tuple[bytes | None, str]] = {}
         for some in chunks(ids, 1000):
             if looks:
                 yield

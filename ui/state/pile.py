@@ -151,6 +151,9 @@ class Pile(QObject):
             pieces = snapshots[::-1]
             snapshots.clear()
             yield from self._saving(pieces, lambda piece: snapshots.append(self._filing.restore(piece)))
+            if stayed := sum(len(piece.ids) for piece in pieces) - sum(len(piece.ids) for piece in snapshots):
+                text = QCoreApplication.translate("Pile", "Documents left as they are, to keep your later work: {0}")
+                self.studio.say(text.format(stayed))
 
         def swap() -> None:
             self.studio.slices.run(swapping())
@@ -166,7 +169,8 @@ class Pile(QObject):
         restores: list[Callable[[], None]] = []
 
         def delete() -> None:
-            restores.append(studio.delete_template(template_id))
+            taught = studio.workspace.templates.lesson(template_id).fields  # then it is work that must not be lost
+            restores.append((lambda: None) if taught else studio.delete_template(template_id))
 
         self.undo_stack.beginMacro(text := QCoreApplication.translate("Pile", "Make a template"))
         try:

@@ -23,7 +23,9 @@ class Owner:
 
     def submit(self, function, *arguments, urgent=False, gives_way=False):
         hear = self.heard.append
-        return self.worker.submit(Job(function, arguments, hear, hear, lambda *progress: hear(progress), gives_way), urgent)
+        return self.worker.submit(
+            Job(function, arguments, hear, hear, lambda *progress: hear(progress), gives_way), urgent
+        )
 
     def next(self):
         while not self.heard:
@@ -81,9 +83,7 @@ def test_an_answer_already_on_its_way_is_dropped_by_cancel(owner):
 
 def test_a_busy_worker_dies_with_a_killed_window():
     script = (
-        "import sys; sys.path.append(sys.argv[1]); import worker_jobs; from core.jobs import worker
-from core.jobs.faults import log_path
-from core.jobs.worker import Job, Worker;"
+        "import sys; sys.path.append(sys.argv[1]); import worker_jobs; from core.jobs.worker import Job, Worker;"
         "worker = Worker('test', lambda call: call());"
         "worker.submit(Job(worker_jobs.hang, (), print, print, lambda *_: print(worker.pid, flush=True))); input()"
     )

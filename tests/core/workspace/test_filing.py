@@ -8,7 +8,7 @@ import pytest
 from core.schema import Key, Result, Rules, Value
 from core.workspace.documents import Review
 from core.workspace.lesson import Field, Lesson
-from core.workspace.queue import Placement
+from core.workspace.placement import Placement
 from core.workspace.workspace import Workspace
 
 FIELDS = {one: (Field(Key("Number")), Field(Key("Total", "amount"))) for one in (1, 2)}
@@ -155,6 +155,14 @@ def test_a_move_takes_the_corrections_along_and_can_be_undone(office):
     assert not office.workspace.queue.still_wanted(before)
     office.filing.restore(snapshot)
     assert office.documents.entry(one) == before
+
+
+def test_undoing_a_move_spares_what_was_corrected_in_the_new_template(office):
+    first, second = office.add("a"), office.add("b")
+    snapshot = office.filing.move([first, second], 2)
+    office.correct(office.read(second, "A-700"), "A-100")
+    assert office.filing.restore(snapshot).ids == [first]
+    assert (office.states(1), office.texts(second)) == (["waiting"], ["1.00", "A-100"])
 
 
 def test_new_cuts_keep_the_parts_that_did_not_change(office):

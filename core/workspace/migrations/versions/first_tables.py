@@ -67,6 +67,7 @@ def upgrade() -> None:
         sa.Column("part_of", sa.Integer),
         sa.Column("doubt", sa.String),
         sa.Column("shelf", sa.String),
+        sa.Column("heading", sa.String, nullable=False),
         sa.Column("status", sa.String, nullable=False),
         sa.Column("message", sa.String),
         sa.Column("model", sa.String),
