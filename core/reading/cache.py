@@ -1,5 +1,6 @@
 """Readings kept on disk, by the file's content, the OCR engine and the reader's version."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,14 +12,19 @@ from core.schema import OcrEngine
 from core.storage import home, replacing
 
 # Raise it with any change to what a file reads as.
-READER_VERSION = 1
+READER_VERSION = 2
+MOST_BYTES = 1_000_000_000  # some 30,000 pages
 
 
 def load(digest: str, ocr: OcrEngine) -> Document | None:
+    path = _path(digest, ocr)
     try:
-        return msgspec.msgpack.decode(_path(digest, ocr).read_bytes(), type=Document)
+        document = msgspec.msgpack.decode(path.read_bytes(), type=Document)
     except (OSError, msgspec.DecodeError):
         return None
+    with suppress(OSError):
+        os.utime(path)  # in use, so among the last to go
+    return document
 
 
 def store(digest: str, ocr: OcrEngine, document: Document) -> None:
@@ -26,7 +32,26 @@ def store(digest: str, ocr: OcrEngine, document: Document) -> None:
     with suppress(OSError):  # a full disk costs time later, not this reading
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft:
-            draft.write_bytes(msgspec.msgpack.encode(document))
+            size = draft.write_bytes(msgspec.msgpack.encode(document))
+        # Listing the folder is slow, so it is done once in about every hundredth of the limit that is written. The
+        # digest is the dice, which needs no count shared between processes.
+        if int(digest[:8], 16) / 16**8 < 100 * size / MOST_BYTES:
+            _trim(path.parent)
+
+
+def _trim(folder: Path) -> None:
+    """Removes the readings that have lain unused for longest, until the rest are within the limit."""
+    readings = []
+    for path in folder.iterdir():
+        with suppress(OSError):  # another process may be trimming too
+            status = path.stat()
+            readings.append((status.st_mtime, status.st_size, path))
+    kept = 0
+    for _, size, path in sorted(readings, reverse=True):
+        kept += size
+        if kept > MOST_BYTES:
+            with suppress(OSError):
+                path.unlink()
 
 
 def _path(digest: str, ocr: OcrEngine) -> Path:

@@ -12,7 +12,7 @@ from core.reading.strips import Line, cut_strip, mean_score, read_strip
 
 Angle = TypeVar("Angle", float, np.ndarray)
 
-_MOST_PIXELS = 6_000_000  # given to the detector at once, which bounds its memory
+_MOST_PIXELS = 6_000_000  # given to the detector, which bounds its time
 _FAINTEST = 12  # grey levels between neighbouring pixels, at the edge of print
 _BREATHING_ROOM = 32  # pixels of paper left round print
 _LONG = 4  # a line this many times longer than high shows its own direction
@@ -77,7 +77,7 @@ def _find_closed_up(engine: Engine, picture: np.ndarray) -> list[np.ndarray]:
 
 def _busy_rows(grey: np.ndarray) -> np.ndarray:
     """The rows near one that differs from the next."""
-    changes = abs(np.diff(grey.astype(np.int16), axis=0, append=grey[-1:])).max(1) > _FAINTEST
+    changes = cv2.absdiff(grey, np.vstack([grey[1:], grey[-1:]])).max(1) > _FAINTEST
     return np.flatnonzero(
         cv2.dilate(changes.astype(np.uint8)[:, None], np.ones((2 * _BREATHING_ROOM + 1, 1), np.uint8))
     )
@@ -110,7 +110,8 @@ def _upside_down(engine: Engine, picture: np.ndarray, lines: list[Line]) -> bool
 
     def legibility(lines: list[Line], turn: float) -> float:
         strips = (cut_strip(picture, line._replace(angle=line.angle + turn), engine.strip_height) for line in lines)
-        return sum(mean_score(read_strip(engine, strip)) for strip in strips) / len(lines)
+        # By character, so that a frame or a logo counts for less than a line of print.
+        return mean_score([character for strip in strips for character in read_strip(engine, strip)])
 
     if not samples or legibility(samples[:3], 0) > _SURE:
         return False

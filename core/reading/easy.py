@@ -46,3 +46,6 @@ class EasyEngine:
             chances = self._reader.recognizer(grey[None, None] / 127.5 - 1, None)[0].softmax(-1).cpu().numpy()
         # It names a character at its left edge, and columns are to mark the middle.
         return np.roll(chances, _LEAD, axis=0) if not chances[-_LEAD:].argmax(1).any() else chances
+
+    def glance(self, strip: np.ndarray) -> None:
+        return None

@@ -18,7 +18,13 @@ class Engine(Hashable, Protocol):
         """For each line of print in an RGB picture, the four corners of a rectangle with some margin."""
 
     def recognise(self, strip: np.ndarray) -> np.ndarray:
-        """Class probabilities, [column, class], for columns spread evenly over an RGB line image."""
+        """Class probabilities, [column, class], for columns spread evenly over an RGB line image.
+
+        Classes at the end of the alphabet may be left out where they have no chance.
+        """
+
+    def glance(self, strip: np.ndarray) -> np.ndarray | None:
+        """The same, sooner and less surely. None if it cannot tell."""
 
 
 @cache

@@ -1,6 +1,7 @@
 """A recognised line cut into words, with their edges moved from the recogniser's coarse columns onto the ink."""
 
 import math
+from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from statistics import median
 
@@ -19,14 +20,13 @@ _LEAST_UNREAD = 2  # in heights of the print, about three letters
 _NARROW = frozenset(".,:;'’!|1iIl()[]/-")
 
 
-def split_words(strip: np.ndarray, characters: list[Character]) -> list[Word]:
-    """The words, in the strip's pixels."""
+def split_words(ink: np.ndarray, characters: list[Character]) -> list[Word]:
+    """The words, in the pixels of the strip whose ink this is."""
     printed = [character for character in characters if character.text.strip()]
     if not printed:
         return []
-    ink = _ink(strip)
     top, bottom = _rows(ink) or (0.2 * len(ink), 0.8 * len(ink))
-    starts, ends = _edges(ink[int(top) : int(bottom)].sum(0) > 0, [character.x for character in printed], len(ink))
+    starts, ends = _edges(ink[int(top) : int(bottom)].any(0), [character.x for character in printed], len(ink))
     spaced = {after.x for before, after in pairwise(characters) if not before.text.strip()}
     gaps = [start - end for start, end in zip(starts[1:], ends, strict=False)]
     usual = median(gaps) if len(gaps) > 2 else 0
@@ -50,26 +50,27 @@ def split_words(strip: np.ndarray, characters: list[Character]) -> list[Word]:
     ]
 
 
-def print_share(strip: np.ndarray) -> float:
+def print_share(ink: np.ndarray) -> float:
     """How much of the strip's height the print fills."""
-    top, bottom = _rows(_ink(strip)) or (0, 0)
-    return (bottom - top) / len(strip)
+    top, bottom = _rows(ink) or (0, 0)
+    return (bottom - top) / len(ink)
 
 
-def unexplained_print(strip: np.ndarray, characters: list[Character]) -> list[Box]:
+def unexplained_print(ink: np.ndarray, characters: list[Character]) -> list[Box]:
     """Letters' worth of ink where nothing was read with any confidence, as happens with a script the engine lacks."""
-    ink = _ink(strip)
     top, bottom = _rows(ink) or (0, 0)
     height = bottom - top
     if height < 0.3 * len(ink) or top == 0 or bottom == len(ink):  # dots and dashes, or part of a picture
         return []
     band = ink[top:bottom]
-    inked = band.sum(0) > 0
+    inked = band.any(0)
     for character in characters:
         if character.text.strip() and character.score > _CONFIDENT:
             half = (1.0 if character.text in _WIDE else 0.6) * height
             inked[max(0, int(character.x - half)) : int(character.x + half)] = False
     columns = np.flatnonzero(inked)
+    if len(columns) < _LEAST_UNREAD * height:
+        return []
     unread = []
     for stretch in np.split(columns, np.flatnonzero(np.diff(columns) > 1.5 * height) + 1):
         part = band[:, stretch]
@@ -84,11 +85,11 @@ def unexplained_print(strip: np.ndarray, characters: list[Character]) -> list[Bo
     return unread
 
 
-def _ink(strip: np.ndarray) -> np.ndarray:
+def strip_ink(strip: np.ndarray) -> np.ndarray:
     """The print, be it dark or light, without rules and underlines."""
     grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY)
     ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
-    if ink.mean() + ink[:, [0, -1]].mean() > 1:
+    if np.count_nonzero(ink) / ink.size + np.count_nonzero(ink[:, [0, -1]]) / (2 * len(ink)) > 1:
         ink = 1 - ink
     height = len(ink)
     rules = np.zeros_like(ink)
@@ -101,30 +102,35 @@ def _rows(ink: np.ndarray) -> tuple[int, int] | None:
     """The band of inked rows that holds the most ink near the middle; the others belong to neighbouring lines."""
     amounts = ink.sum(1)
     bands = _stretches(amounts > 0.03 * amounts.max(initial=0))
+    if len(bands) < 2:
+        return bands[0] if bands else None
     weighted = amounts * np.hanning(len(amounts))
-    return max(bands, key=lambda band: weighted[band[0] : band[1]].sum(), default=None)
+    return max(bands, key=lambda band: weighted[band[0] : band[1]].sum())
 
 
 def _stretches(flags: np.ndarray) -> list[tuple[int, int]]:
-    changes = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    padded = np.concatenate(([False], flags, [False]))
+    changes = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return list(zip(changes[::2], changes[1::2], strict=True))
 
 
 def _edges(inked: np.ndarray, middles: list[float], height: int) -> tuple[list[float], list[float]]:
     """Where each character starts and ends: at the widest gap on the way to its neighbour's middle."""
-    gaps = np.array(_stretches(~inked), float).reshape(-1, 2)
+    gaps = _stretches(~inked)
+    centres = [(start + end) / 2 for start, end in gaps]
     farthest = 0.6 * height  # from a character's middle to its edge
 
     def edge(middle: float, neighbour: float) -> float:
         """`middle` may itself lie in a gap, since columns are coarse: one that opens the other way does not count."""
         forwards = neighbour > middle
         low, high = sorted((middle, min(max(neighbour, middle - farthest), middle + farthest)))
-        centres = gaps.mean(1)
-        shared = (np.minimum(gaps[:, 1], high) - np.maximum(gaps[:, 0], low)) * (
-            (centres >= min(middle, neighbour)) & (centres <= max(middle, neighbour))
-        )
-        if shared.max(initial=0) > 0:
-            return float(gaps[shared.argmax(), 0 if forwards else 1])
+        between = gaps[bisect_left(centres, min(middle, neighbour)) : bisect_right(centres, max(middle, neighbour))]
+        widest, found = 0.0, None
+        for start, end in between:
+            if (shared := min(end, high) - max(start, low)) > widest:
+                widest, found = shared, start if forwards else end
+        if found is not None:
+            return float(found)
         return min(max((middle + neighbour) / 2, middle - farthest / 2), middle + farthest / 2)
 
     starts = [edge(middle, before) for before, middle in pairwise([-math.inf, *middles])]

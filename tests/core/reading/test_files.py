@@ -1,4 +1,5 @@
 import io
+import os
 import struct
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ import pytest
 from PIL import Image
 
 from core.errors import UnreadableFile
-from core.reading import limits, pages
+from core.reading import cache, limits, pages
 from core.reading.files import file_digest, page_sizes, read_document, render_page
 
 
@@ -104,3 +105,17 @@ def test_pages_render_alike_from_many_threads(make_pdf):
         pictures = list(pool.map(lambda _: render_page(path, 0, 600), range(16)))
     assert {(picture.mode, picture.size) for picture in pictures} == {("RGB", (600, 450))}
     assert len({picture.tobytes() for picture in pictures}) == 1
+
+
+def test_a_full_cache_drops_what_has_lain_unused_longest(make_pdf, tmp_path, monkeypatch):
+    monkeypatch.setenv("GC_STUDIO_HOME", str(tmp_path / "home"))
+    paths = [make_pdf(lambda canvas, n=n: canvas.drawString(50, 200, f"Total {n}0")) for n in range(3)]
+    folder = tmp_path / "home" / "readings"
+    for age, path in enumerate(paths[:2]):
+        read_document(path)
+        [entry] = folder.glob(f"{file_digest(path)}*")
+        os.utime(entry, (age, age))
+    monkeypatch.setattr(cache, "MOST_BYTES", 2.5 * entry.stat().st_size)
+    read_document(paths[0])
+    read_document(paths[2])
+    assert {entry.name[:64] for entry in folder.iterdir()} == {file_digest(paths[0]), file_digest(paths[2])}

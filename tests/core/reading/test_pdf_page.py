@@ -221,3 +221,26 @@ def test_a_wrong_character_map_is_noticed(make_pdf, shift):
     path.write_bytes(entry.sub(lambda match: match[1] + b"<%04X>" % (int(match[2], 16) + shift), path.read_bytes()))
     page = page_of(path)
     assert (page.origin, texts(page)) == ("ocr" if shift else "text", ["1,234.50", "August", "Payable", "by"])
+
+
+def test_letterheads_that_differ_by_one_figure_are_each_read(make_pdf, sheet):
+    def headed(number):
+        letterhead = sheet((400, 60))
+        letterhead.write(10, 15, f"Account {number}")
+
+        def draw(canvas):
+            canvas.drawImage(ImageReader(letterhead.image), 50, 750, 200, 30)
+            canvas.drawString(50, 600, "Payable-within-thirty-days-of-delivery")
+
+        return draw
+
+    pages = read_document(make_pdf(*map(headed, (40718, 40713, 40718)), size=(595, 842))).pages
+    assert [texts(page)[0] for page in pages] == ["40718", "40713", "40718"]
+
+
+def test_text_typed_over_a_scan_is_kept(make_pdf, invoice):
+    def draw(canvas):
+        canvas.drawImage(ImageReader(invoice.image), 0, 0, 450, 210)
+        canvas.drawString(30, 10, "Approved")
+
+    assert texts(page_of(make_pdf(draw, size=(450, 210)))) == sorted([*invoice.boxes, "Approved"])

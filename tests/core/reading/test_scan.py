@@ -13,7 +13,7 @@ from core.reading.closeup import reread
 from core.reading.engines import load_engine
 from core.reading.files import read_document
 from core.reading.placing import moved
-from core.reading.strip_words import split_words, unexplained_print
+from core.reading.strip_words import split_words, strip_ink, unexplained_print
 from core.reading.strips import Character
 
 
@@ -74,7 +74,9 @@ def test_a_space_that_the_recogniser_dropped_is_put_back(sheet):
     strip = sheet((200, 48))
     strip.write(8, 4, "27 MAR", 32)
     middles = [18, 38, 73, 97, 119]
-    words = split_words(np.asarray(strip.image), [Character(*pair, 1) for pair in zip("27MAR", middles, strict=True)])
+    words = split_words(
+        strip_ink(np.asarray(strip.image)), [Character(*pair, 1) for pair in zip("27MAR", middles, strict=True)]
+    )
     assert [word.text for word in words] == ["27", "MAR"]
 
 
@@ -82,7 +84,7 @@ def test_a_space_that_the_recogniser_dropped_is_put_back(sheet):
 def test_letters_that_were_not_read_are_noted_but_dots_and_bars_are_not(sheet, text, noted):
     strip = sheet((320, 48))
     strip.write(8, 4, f"5 {text}", 32)
-    assert len(unexplained_print(np.asarray(strip.image), [Character("5", 18, 1)])) == noted
+    assert len(unexplained_print(strip_ink(np.asarray(strip.image)), [Character("5", 18, 1)])) == noted
 
 
 def test_reread_of_a_turned_page(invoice, read, tmp_path):
@@ -91,6 +93,14 @@ def test_reread_of_a_turned_page(invoice, read, tmp_path):
     assert readings[0][0] == "1,200.50"
     assert 0.5 < readings[0][1] <= 1
     assert reread(tmp_path / "scan.png", 0, page, Box(300, 360, 400, 390), "rapidocr") == []
+
+
+def test_reread_sees_a_file_that_took_the_name_of_the_last(sheet, read, tmp_path):
+    for amount in "1,200.50", "9,847.15":
+        printed = sheet((300, 90))
+        printed.write(30, 30, amount)
+        page = read(printed.image)
+        assert reread(tmp_path / "scan.png", 0, page, page.words[0].box, "rapidocr")[0][0] == amount
 
 
 def test_words_moved_between_frames_stay_where_they_are_displayed():

@@ -17,7 +17,7 @@ assert huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY
 
 
 def test_importing_core_switches_telemetry_off(tmp_path):
-    # Some libraries keep quiet by themselves under CI. ONNX Runtime would leave a device id in the home folder.
+    # Some libraries keep quiet by themselves under CI. A runtime would leave a device id in the home folder.
     environment = {name: value for name, value in os.environ.items() if name not in ("CI", *SWITCHES)}
     environment |= dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"), str(tmp_path))
     subprocess.run([sys.executable, "-c", SCRIPT], env=environment, check=True)
