@@ -123,8 +123,9 @@ def _outcome(shelf: Shelf, given: Input, document: Document, read_by: OcrEngine,
     if card.ocr != read_by and _is_scanned(document):
         document = read(given.content, card.ocr, routed=False).document
     result = extract_planned(shelf, document, given.source, part)
-    # A doubtful document may be another supplier's, whose numbers say nothing about this one's.
-    same = None if result.message else identity(card.keys, card.rules.identifier, result.values)
+    # A doubtful document may be another supplier's, and a doubtful number may be any number on the page.
+    doubtful = result.message or any(value.flags for value in result.values if value.key == card.rules.identifier)
+    same = None if doubtful else identity(card.keys, card.rules.identifier, result.values)
     return Outcome(result, identity=same and f"{same} {part.template}")
 
 
