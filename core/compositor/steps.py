@@ -1,6 +1,8 @@
 """Context features of one step along a value, from its last piece to a successor. They decide where it ends."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +43,7 @@ def prior(key: Key, values: Sequence[tuple[Layout, Span]] = ()) -> dict[str, flo
     if key.repeats != "one":
         return _ANY_KIND | _TEXT | (_CELL_TEXT if key.repeats == "column" else {})
     beyond = [(layout, option) for layout, span in values for option in successors(layout, span) if option != NOTHING]
-    return _ANY_KIND | _TEXT | {name: -1.5 for layout, option in beyond for name in _opening(layout, option)}
+    return _ANY_KIND | _TEXT | {name: -1.5 for layout, option in beyond for name in _opening(_ahead(layout, option))}
 
 
 def steps_along(layout: Layout, span: Span) -> Iterator[Step]:
@@ -81,7 +83,7 @@ def step_features(layout: Layout, span: Span, option: int) -> dict[str, float]:
         f"from {outline(layout.pieces[last].text)}",
     ]
     features = {move: 1.0} | {f"{move} {fact}": 1.0 for fact in facts}
-    opening = _opening(layout, option)
+    opening = _opening(ahead)
     features |= {name: 1.3 * len(opening) ** -0.5 for name in opening}
     if token.type == "word" and ":" in "".join(ahead.split()[:2]) and not ahead.split(":")[1][:1].isdecimal():
         features["caption"] = 1.0
@@ -98,7 +100,7 @@ def step_features(layout: Layout, span: Span, option: int) -> dict[str, float]:
         features |= dict.fromkeys(_wrap_facts(layout, span, option), 1.0)
     else:
         gap = (layout.boxes[option, 0] - layout.boxes[last, 2]) / layout.heights[last]
-        features[f"{move} of {np.searchsorted((0.55, 1.5, 3), gap)}"] = 0.7
+        features[f"{move} of {bisect_left((0.55, 1.5, 3), gap)}"] = 0.7
         features[f"{move} after {min(len(set(layout.token_of[list(span)])), 4)}"] = 0.7
     return features
 
@@ -107,9 +109,10 @@ def _ahead(layout: Layout, piece: int) -> str:
     return layout.text(range(piece, min(layout.segments[layout.segment_of[piece]].stop, piece + 12)))
 
 
-def _opening(layout: Layout, piece: int) -> list[str]:
-    words = letters(_ahead(layout, piece))[:10]
-    return [f"to {gram}" for gram in grams(words)] if words else []
+@lru_cache(maxsize=1 << 12)
+def _opening(text: str) -> tuple[str, ...]:
+    words = letters(text)[:10]
+    return tuple(f"to {gram}" for gram in grams(words)) if words else ()
 
 
 def _wrap_facts(layout: Layout, span: Span, option: int) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """The context features themselves: what surrounds each piece, in terms that fit any document."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -32,10 +34,16 @@ def _nearness(distance: NDArray[np.floating]) -> NDArray[np.floating]:
     return np.maximum(1 / np.sqrt(np.maximum(distance, 1)), _FAR)
 
 
+@lru_cache(maxsize=1 << 10)
+def _cells_at(step: float) -> tuple[str, ...]:
+    return tuple(f"{grid}:{int(step / 300 * grid + shift)}:{shift}" for grid in _PLACE_GRIDS for shift in (0.25, 0.75))
+
+
 class Surroundings:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.names = token_names(layout)
+        self.word_names = [name if name[:1] != "<" else None for name in self.names]
         self.firsts = np.array([token.start for token in layout.tokens], np.intp)
         self.line_tokens = [self._tokens_in(line) for line in layout.lines]
         self.line_pages = [layout.pieces[line.start].page for line in layout.lines]
@@ -53,7 +61,8 @@ class Surroundings:
         return [token for token in tokens if marks or self.names[token] != "<mark>"]
 
     def _words(self, tokens: Sequence[int]) -> list[str]:
-        return list(dict.fromkeys(self.names[token] for token in tokens if self.names[token][:1] != "<"))
+        words = dict.fromkeys(map(self.word_names.__getitem__, tokens))
+        return [word for word in words if word is not None]
 
     def blocks(self) -> Iterator[Block]:
         yield from self._own()
@@ -104,9 +113,10 @@ class Surroundings:
             group: [()] * len(names)
             for group in ("caption", "whole caption", "previous", "left", "next", "right", "rest", "ordinal", "apart")
         }
-        nearness = np.ones(len(names))
+        distances = np.ones(len(names))
+        boxes, heights = layout.token_boxes.tolist(), layout.heights[self.firsts].tolist()
         for line in self.line_tokens:
-            segments = [layout.segment_of[self.firsts[token]] for token in line]
+            segments = layout.segment_of[self.firsts[line]].tolist()
             totals, seen = Counter(layout.tokens[token].type for token in line), Counter[str]()
             caption: list[str] = []
             since = caption_end = 0
@@ -135,12 +145,12 @@ class Surroundings:
                 colon = token > 0 and layout.token_texts[token - 1][-1] in ":#"
                 groups["apart"][token] = [f"opens {opens or colon}", f"{opens or colon} {closes}", f"colon {colon}"]
                 if not caption:
-                    nearness[token] = _FAR
+                    distances[token] = np.inf
                 elif layout.token_texts[caption_end + 1] != ":":
-                    gap = layout.token_boxes[token, 0] - layout.token_boxes[caption_end, 2]
+                    gap = boxes[token][0] - boxes[caption_end][2]
                     # A figure may stand far from its caption. Text that does is likelier another block.
                     reach = 12 if type_ in ("amount", "date") else 4
-                    nearness[token] = _nearness(gap / layout.heights[self.firsts[token]] / reach)
+                    distances[token] = gap / heights[token] / reach
                 seen[type_] += 1
                 if type_ != "word":
                     since += 1
@@ -148,9 +158,10 @@ class Surroundings:
                     caption_end = token
                     caption = [names[token]] if opens or since else [*caption, names[token]]
                     since = 0
+        nearness = _nearness(distances)[layout.token_of]
         for group, units in groups.items():
             leftward = group in ("caption", "whole caption", "previous", "left")
-            yield Block(group, layout.token_of, units, strength=nearness[layout.token_of] if leftward else 1.0)
+            yield Block(group, layout.token_of, units, strength=nearness if leftward else 1.0)
 
     def _beside(self, tokens: Sequence[int]) -> list[str]:
         if not tokens:
@@ -178,7 +189,7 @@ class Surroundings:
         size = np.log(heights / np.median(heights)) if len(heights) else heights
         spacing = [
             [
-                f"rise {np.searchsorted((0.4, 0.9, 1.8, 4), r) if a != NOTHING else 9}",
+                f"rise {bisect_left((0.4, 0.9, 1.8, 4), r) if a != NOTHING else 9}",
                 f"flush {i < 0.5}",
                 f"size {round(s * 4)}",
             ]
@@ -250,10 +261,7 @@ class Surroundings:
         for group, edge in (("left edge", 0), ("right edge", 2), ("top", 1)):
             # Finer than the finest grid, so that tokens at one place share a unit.
             steps, unit_of = np.unique(np.round(self.places[:, edge] * 300), return_inverse=True)
-            units = [
-                [f"{grid}:{int(step / 300 * grid + shift)}:{shift}" for grid in _PLACE_GRIDS for shift in (0.25, 0.75)]
-                for step in steps
-            ]
+            units = [_cells_at(step) for step in steps.tolist()]
             yield Block(group, unit_of[layout.token_of], units)
         printed = sorted(set(self.line_pages))
         pages = [[f"first {page == printed[0]}", f"last {page == printed[-1]}"] for page in self.line_pages]

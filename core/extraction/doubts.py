@@ -30,7 +30,7 @@ def place_doubt(layout: Layout, found: Found) -> Doubt:
     """That the model pointed at the wrong words, or that the document has no such value."""
     score = math.log(sum(math.exp(own.score) for own in (found, *reprints(layout, found))))
     key = found.key
-    even = _EVEN_CELL if key.repeats == "column" else _EVEN_TEXT if key.kind == "text" else _EVEN_FIGURE
+    even = _EVEN_TEXT if key.kind == "text" else _EVEN_CELL if key.repeats == "column" else _EVEN_FIGURE
     doubts = [Doubt(ROUGH_FIT, _risk(score - even))]
     if others := competitors(layout, found):
         noun = {"date": "dates", "amount": "amounts", "number": "numbers"}.get(key.kind, "values")

@@ -76,7 +76,7 @@ class Extractor:
         if any(check.rule == "required" and check.key == key.name for check in self.template.rules.added):
             return False
         row = [own for own in found if (own.key.table, own.row) == (key.table, value.row)]
-        return is_bare(layout, row, self._habits.tables[key.table].reach.get(key.name))
+        return is_bare(layout, row, self._habits.tables[key.table], key.name)
 
     def _misgiving(self, layout: Layout, found: Sequence[Found], familiarity: float) -> str | None:
         """What is doubtful about the document as a whole."""

@@ -26,6 +26,7 @@ class TableHabits:
     spread: float  # in text heights: how far apart one row's cells have been
     order: frozenset[tuple[str, str]]  # (a, b): a never lay wholly below b
     reach: dict[str, tuple[float, float]]  # for each column, its left and right edges as shares of the page's width
+    openings: dict[str, set[str]]  # for each column, the types of token that its cells began with
 
     @property
     def usual(self) -> set[str]:
@@ -37,12 +38,14 @@ def table_habits(columns: Sequence[Key], examples: Sequence[Example]) -> TableHa
     names = [key.name for key in columns]
     filled, spread, order, count = Counter[str](), 0.0, set(permutations(names, 2)), 0
     edges: dict[str, list[float]] = defaultdict(list)
+    openings: dict[str, set[str]] = defaultdict(set)
     for example in examples:
         rows: dict[int | None, dict[str, Span]] = defaultdict(dict)
         for mark in example.marks:
             if mark.key in names:
                 rows[mark.row][mark.key] = mark.span
                 edges[mark.key] += _across(example.layout, mark.span).ravel().tolist()
+                openings[mark.key].add(example.layout.token_at(mark.span[0]).type)
         count += len(rows)
         for row in rows.values():
             filled.update(row.keys())
@@ -50,12 +53,15 @@ def table_habits(columns: Sequence[Key], examples: Sequence[Example]) -> TableHa
                 spread = max(spread, _spread(example.layout, list(row.values())))
                 order -= {(a, b) for a, b in permutations(row, 2) if _below(example.layout, row[a], row[b])}
     reach = {name: (min(own), max(own)) for name, own in edges.items()}
-    return TableHabits({name: filled[name] / max(count, 1) for name in names}, spread, frozenset(order), reach)
+    return TableHabits(
+        {name: filled[name] / max(count, 1) for name in names}, spread, frozenset(order), reach, openings
+    )
 
 
-def is_bare(layout: Layout, row: Sequence[Found], reach: tuple[float, float] | None) -> bool:
-    """Whether a PDF's own text has nothing else within a column's `reach`, on the row's lines or next to them."""
+def is_bare(layout: Layout, row: Sequence[Found], table: TableHabits, column: str) -> bool:
+    """Whether a PDF's own text has nothing in the column that could be its cell, on the row's lines or next to them."""
     pieces = {piece for cell in row for piece in cell.span}
+    reach = table.reach.get(column)
     if not reach or layout.document.pages[layout.pieces[min(pieces)].page].origin != "text":
         return False
     lines = layout.lines[max(layout.line_of[min(pieces)] - 1, 0) : layout.line_of[max(pieces)] + 2]
@@ -63,6 +69,7 @@ def is_bare(layout: Layout, row: Sequence[Found], reach: tuple[float, float] | N
     margin = layout.boxes[list(pieces), 0].min() + layout.heights[min(pieces)]
     own = [line for line in lines if not pieces.isdisjoint(line) or layout.boxes[line.start, 0] > margin]
     others = [piece for line in own for piece in line if piece not in pieces]
+    others = [piece for piece in others if layout.token_at(piece).type in table.openings[column]]
     return not others or not any(reach[0] < middle < reach[1] for middle in _across(layout, others).mean(axis=1))
 
 

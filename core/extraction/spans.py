@@ -18,7 +18,7 @@ from core.schema import Key
 _CANDIDATES = 5
 _UNSEEN = 2.0  # log-odds against a key that no sample shows, for each e-fold of samples
 # Fit weighs a blank field like a filled one, but a field that every sample has is seldom blank.
-_BENEFIT = 3.0
+_TEXT_BENEFIT, _FIGURE_BENEFIT = 3.0, 4.0
 _FAINTEST = -4.5  # log-odds below which a start is not worth following
 
 
@@ -85,4 +85,6 @@ def _least_score(key: Key, habits: Habits, familiarity: float) -> float:
     """What a value must score to be taken. With no sample, a field was presumably asked for because it is there."""
     if key.repeats != "one":
         return 0.0
-    return -_BENEFIT * (familiarity * (key.name in habits.expected) if habits.wordings else 2)
+    if not habits.wordings:
+        return -2 * _TEXT_BENEFIT
+    return -(_TEXT_BENEFIT if key.kind == "text" else _FIGURE_BENEFIT) * familiarity * (key.name in habits.expected)

@@ -37,7 +37,7 @@ class Layout:
         self.segment_of, self.line_of = _owners(self.segments), _owners(self.lines)
 
     def _add_page(self, page: int, words: list[list[int]], given: Sequence[Piece]) -> list[Box]:
-        boxes = [Box.around(given[index].box for index in word) for word in words]
+        boxes = [given[w[0]].box if len(w) == 1 else Box.around(given[index].box for index in w) for w in words]
         slant = slope(boxes) if self.document.pages[page].origin == "given" else 0.0
         page_start = len(self.order)
         for line in group_lines([_level(box, slant) for box in boxes], [given[word[0]].group for word in words]):
@@ -101,8 +101,12 @@ class Layout:
 
     def text(self, span: Sequence[int]) -> str:
         """What the pieces say, with a space wherever the page has a gap or a line break."""
-        words = groupby((self.pieces[index] for index in span), lambda piece: piece.word)
-        return " ".join("".join(piece.text for piece in word) for _, word in words)
+        parts, word = [], None
+        for index in span:
+            piece = self.pieces[index]
+            parts.append(piece.text if word is None or piece.word == word else " " + piece.text)
+            word = piece.word
+        return "".join(parts)
 
     def upright_boxes(self, span: Sequence[int]) -> tuple[Box, ...]:
         """One box for each line of the span."""
@@ -115,6 +119,8 @@ class Layout:
 
 
 def _level(box: Box, slant: float) -> Box:
+    if not slant:
+        return box
     drop = slant * box.centre[0]
     return Box(box.x0, box.y0 - drop, box.x1, box.y1 - drop)
 

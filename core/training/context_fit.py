@@ -23,7 +23,7 @@ _PENALTY = 0.03
 def fit_starts(
     key: Key,
     examples: Sequence[Example],
-    contexts: Sequence[Context],
+    context: Context,  # of all the examples, joined
     vocabulary: Vocabulary,
     matchers: Sequence[Matcher],
     seed: int,
@@ -32,24 +32,26 @@ def fit_starts(
     trust, family = trust_columns(key, vocabulary)
     width = len(trust)
     starts = [[span[0] for span in example.spans(key)] for example in examples]
-    positives = sparse.vstack([context.rows(own, width) for context, own in zip(contexts, starts, strict=True)]).tocsr()
+    offsets = np.cumsum([0, *(len(example.layout) for example in examples)])
+    positives = context.rows([offset + piece for offset, own in zip(offsets, starts, strict=False) for piece in own])
     # Only the pieces most like the values can be mistaken for them, so few of the rest are needed.
     random = np.random.default_rng(seed)
-    typical = (positives.sum(axis=0) * trust**2).astype(np.float32)
+    typicality = context.scores((positives.sum(axis=0) * trust**2).astype(np.float32))
     negatives = []
-    for example, context, own in zip(examples, contexts, starts, strict=True):
-        rivals = np.setdiff1d(np.flatnonzero(example.known(key)), own)
-        alike = np.argsort(-context.scores(typical)[rivals], kind="stable")
+    for example, offset, own in zip(examples, offsets, starts, strict=False):
+        known = example.known(key)
+        known[own] = False
+        rivals = offset + np.flatnonzero(known)
+        alike = np.argsort(-typicality[rivals], kind="stable")
         count = max(_NEGATIVES // len(examples), 12)
         others = random.permutation(alike[count:])[: count // 3]
-        negatives.append(context.rows(rivals[[*alike[:count], *others]], width))
-
+        negatives.append(rivals[np.append(alike[:count], others)])
     draws = np.resize(random.permutation(positives.shape[0]), max(_POSITIVES, positives.shape[0]))
-    rows = sparse.vstack([spoiled(positives[draws], family, random), *negatives]).tocsr()
-    used = np.intersect1d(rows.indices, np.flatnonzero(trust))
+    rows = sparse.vstack([spoiled(positives[draws], family, random), context.rows(np.concatenate(negatives))]).tocsr()
+    used = np.flatnonzero(np.bincount(rows.indices, minlength=width) * trust)
     rows = (rows[:, used] * trust[used]).tocsr()
     positive_in = np.repeat(np.arange(len(examples)), [len(own) for own in starts])[draws]
-    negative_in = np.repeat(np.arange(len(examples)), [block.shape[0] for block in negatives])
+    negative_in = np.repeat(np.arange(len(examples)), [len(own) for own in negatives])
 
     # Whatever the values have counts in a piece's favour from the start, and never against it.
     likeness = (positives.mean(axis=0) * trust)[used]

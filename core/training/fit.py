@@ -10,12 +10,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from core.compositor.context import Vocabulary, describe
 from core.compositor.encoder import Passage, load_encoder
-from core.compositor.fitted import Fitted, key_prompts
+from core.compositor.fitted import Fitted, key_prompts, unpack
 from core.compositor.model import Compositor
 from core.compositor.prompts import encode_names
-from core.compositor.steps import prior
 from core.compositor.weights import UNTRAINED, starting_model
 from core.document import Document
 from core.errors import StudioError
@@ -26,18 +24,14 @@ from core.extraction.spans import find_values
 from core.layout.layout import Layout
 from core.progress import Progress, silent
 from core.schema import Key, Matcher, Sample, Settings
-from core.template import FEATURES, Learned, Template, Versions
-from core.training.augmentation import variants
-from core.training.context_fit import fit_starts
+from core.template import FEATURES, Template, Versions
+from core.training.context_half import fit_context
 from core.training.evaluation import borrowed_states, held_out, mistakes
 from core.training.examples import Example, Mark, marked_values, resolve, shown
 from core.training.lessons import Lesson
-from core.training.step_fit import fit_steps
 from core.training.tuning import key_weights, page_lessons, tune, weighted_loss
 
-_PIECES_TO_VARY = 6000
-_MOST_COPIES = 6
-_MOST_CONTEXT_SAMPLES = 60  # past this, samples differ too much for their surroundings to add anything
+_REHEARSED = 2
 
 States = Sequence[Mapping[int, Tensor]]
 
@@ -52,8 +46,24 @@ def prepare(document: Document, settings: Settings, progress: Progress = silent)
 
 
 def fit(keys: Sequence[Key], samples: Sequence[Sample], settings: Settings, progress: Progress = silent) -> Template:
+    return refit(None, keys, samples, settings, progress)
+
+
+def refit(
+    previous: Template | None,
+    keys: Sequence[Key],
+    samples: Sequence[Sample],
+    settings: Settings,
+    progress: Progress = silent,
+) -> Template:
+    """Goes on from `previous`, which is much quicker, unless it was made for other keys or in another way."""
     _check(keys)
     encoder = load_encoder(settings.encoder, progress)
+    if previous and not (
+        (previous.keys, previous.settings, previous.stage) == (tuple(keys), settings, "fit")
+        and (previous.versions.features, previous.versions.encoder) == (FEATURES, encoder.fingerprint)
+    ):
+        previous = None
     samples = [replace(sample, document=encoder.illustrated(sample.document)) for sample in samples]
     examples: list[Example] = []
     states = []
@@ -66,7 +76,12 @@ def fit(keys: Sequence[Key], samples: Sequence[Sample], settings: Settings, prog
 
     if any(example.partial_rows for example in examples):
         examples = complete_rows(keys, examples, states, settings)
-    fitted, starting_weights = _fit(keys, examples, states, settings, progress)
+    if previous:
+        fresh = [sample not in previous.samples for sample in samples]
+        fitted = _fit_further(unpack(previous, encoder), examples, states, fresh, settings, progress)
+        starting_weights = previous.versions.starting_weights
+    else:
+        fitted, starting_weights = _fit(keys, examples, states, settings, progress)
     styles = learn_styles(keys, shown(keys, examples))
     versions = Versions(FEATURES, encoder.fingerprint, starting_weights)
     return Template(
@@ -137,30 +152,31 @@ def _fit(
     )
 
     matchers: Sequence[Matcher] = [settings.matcher] if settings.matcher else get_args(Matcher)[::-1]
-    taught = [] if "context" in settings.without else list(examples[:_MOST_CONTEXT_SAMPLES])
-    if taught:
-        copies = min(_MOST_COPIES, _PIECES_TO_VARY // max(sum(len(example.layout) for example in taught), 1) + 1)
-        taught += [variant.example for own in variants(taught, copies, random) for variant in own]
-    vocabulary: Vocabulary = {}
-    contexts = [describe(example.layout, vocabulary, learn=True) for example in taught]
-    width = sum(map(len, vocabulary.values()))
-    vectors = {
-        matcher: (np.zeros((width, len(keys)), np.float32), np.zeros(len(keys), np.float32)) for matcher in matchers
-    }
-    steps = [prior(key) for key in keys]
-    for at, key in enumerate(keys):
-        progress("Learning the layout", 0.5 + at / len(keys) / 2)
-        if any(example.spans(key) for example in taught):
-            steps[at] = fit_steps(key, taught)
-            for matcher, (vector, bias) in fit_starts(
-                key, taught, contexts, vocabulary, matchers, settings.seed
-            ).items():
-                vectors[matcher][0][:, at], vectors[matcher][1][at] = vector, bias
-    rivals = [
-        Fitted(keys, encoder, model, names, Learned(matcher, captioned, vocabulary, tuple(steps)), *vectors[matcher])
-        for matcher in matchers
-    ]
-    return _pruned(_best(rivals, examples, states, settings.seed)), starting_weights
+    rivals = fit_context(keys, examples, matchers, captioned, settings, random, progress)
+    fitted = [Fitted(keys, encoder, model, names, *rival) for rival in rivals]
+    return _best(fitted, examples, states, settings.seed), starting_weights
+
+
+def _fit_further(
+    fitted: Fitted,
+    examples: Sequence[Example],
+    states: States,
+    fresh: Sequence[bool],
+    settings: Settings,
+    progress: Progress,
+) -> Fitted:
+    keys, learned, random = fitted.keys, fitted.learned, Random(settings.seed)
+    torch.manual_seed(settings.seed)
+    # A few of the earlier samples go with the new ones, so that they are not forgotten.
+    earlier = [at for at, new in enumerate(fresh) if not new]
+    turn = [at for at, new in enumerate(fresh) if new] + random.sample(earlier, min(len(earlier), _REHEARSED))
+    lessons = [lesson for at in turn for lesson in page_lessons(keys, examples[at], states[at], fitted.prompts)]
+    weights = key_weights(keys, examples)
+    tune(fitted.model, lessons, weights, True, random, progress, steps=4 + 4 * sum(fresh))
+    (context,) = fit_context(
+        keys, examples, [learned.matcher], learned.captioned, settings, random, progress, quick=True
+    )
+    return Fitted(keys, fitted.encoder, fitted.model, fitted.names, *context)
 
 
 def _asking(lesson: Lesson, captioned: bool) -> Lesson:
@@ -190,16 +206,3 @@ def _best(rivals: Sequence[Fitted], examples: Sequence[Example], states: States,
         if states[at]
     ]
     return min(rivals, key=lambda fitted: sum(mistakes(fitted, habits, *copy) for copy in copies))
-
-
-def _pruned(fitted: Fitted) -> Fitted:
-    """Without the context features that no key has a use for."""
-    used = np.abs(fitted.context_weights).max(axis=1, initial=0) > 1e-3
-    column = (np.cumsum(used) - 1).tolist()
-    vocabulary = {
-        group: {feature: column[old] for feature, old in features.items() if used[old]}
-        for group, features in fitted.learned.vocabulary.items()
-    }
-    return replace(
-        fitted, learned=replace(fitted.learned, vocabulary=vocabulary), context_weights=fitted.context_weights[used]
-    )

@@ -63,12 +63,18 @@ def batches(lessons: Sequence[Lesson], random: Random) -> Iterator[list[int]]:
 
 
 def tune(
-    model: Compositor, lessons: Sequence[Lesson], weights: Tensor, pretrained: bool, random: Random, progress: Progress
+    model: Compositor,
+    lessons: Sequence[Lesson],
+    weights: Tensor,
+    pretrained: bool,
+    random: Random,
+    progress: Progress,
+    steps: int | None = None,
 ) -> None:
     marked = sum(len(lesson.answers.owners) > 0 for lesson in lessons)
     if not marked:
         return
-    steps = 20 + 4 * marked
+    steps = steps or 20 + 4 * marked
     optimiser = optimiser_for([(model.parameters(), _RATE if pretrained else _UNTRAINED_RATE)])
     model.train()
     for step, batch in zip(range(steps), batches(lessons, random), strict=False):
