@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
@@ -33,6 +34,7 @@ def stock_rapidocr() -> Reader:
 def stock_easyocr() -> Reader:
     import easyocr
 
+    warnings.filterwarnings("ignore", module="torch")  # about how EasyOCR calls it
     models = str(files("easyocr_en_models") / "models")
     reader = easyocr.Reader(["en"], gpu=False, model_storage_directory=models, download_enabled=False, verbose=False)
     return lambda picture: reader.readtext(np.asarray(picture))

@@ -79,13 +79,16 @@ class PdfFile:
 
 
 def is_only_a_scan(page: pdfium.PdfPage) -> bool:
-    """Whether one picture fills the page, and nothing else shows."""
+    """Whether one picture with square pixels, unlike a fax's, fills the page, and nothing else shows."""
     objects = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
     shown = (each for each in objects if raw.FPDFTextObj_GetTextRenderMode(each) != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
     if [raw.FPDFPageObj_GetType(each) for each in islice(shown, 2)] != [raw.FPDF_PAGEOBJ_IMAGE]:
         return False
-    left, bottom, right, top = next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])).get_bounds()
-    return 0.95 < (right - left) * (top - bottom) / math.prod(page.get_size()) < 1.05
+    image = next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    matrix, (columns, rows) = image.get_matrix(), image.get_px_size()
+    width, height = math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
+    fills = math.isclose(width * height, math.prod(page.get_size()), rel_tol=0.05)
+    return fills and math.isclose(width * rows, height * columns, rel_tol=0.05)
 
 
 def ocr_scale(page: pdfium.PdfPage) -> float:

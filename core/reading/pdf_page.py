@@ -67,7 +67,8 @@ def read_pdf_page(source: PdfFile, number: int, ocr: OcrEngine) -> Page:
 def _look_at_scan(pdf_page: pdfium.PdfPage) -> _Look:
     fine = ocr_scale(pdf_page)
     picture = draw(pdf_page, fine)
-    return _Look(Page(*pdf_page.get_size(), origin="text"), find_ink(picture), fine, picture)
+    width, height = pdf_page.get_size()
+    return _Look(Page(width, height, origin="text"), find_ink(picture), fine, picture)
 
 
 def _look(pdf_page: pdfium.PdfPage, ocr: OcrEngine) -> _Look:

@@ -26,7 +26,7 @@ def split_words(ink: np.ndarray, characters: list[Character]) -> list[Word]:
     if not printed:
         return []
     top, bottom = _rows(ink) or (0.2 * len(ink), 0.8 * len(ink))
-    starts, ends = _edges(ink[int(top) : int(bottom)].any(0), [character.x for character in printed], len(ink))
+    starts, ends = _edges(ink[int(top) : int(bottom)].sum(0) > 0, [character.x for character in printed], len(ink))
     spaced = {after.x for before, after in pairwise(characters) if not before.text.strip()}
     gaps = [start - end for start, end in zip(starts[1:], ends, strict=False)]
     usual = median(gaps) if len(gaps) > 2 else 0
@@ -63,7 +63,7 @@ def unexplained_print(ink: np.ndarray, characters: list[Character]) -> list[Box]
     if height < 0.3 * len(ink) or top == 0 or bottom == len(ink):  # dots and dashes, or part of a picture
         return []
     band = ink[top:bottom]
-    inked = band.any(0)
+    inked = band.sum(0) > 0
     for character in characters:
         if character.text.strip() and character.score > _CONFIDENT:
             half = (1.0 if character.text in _WIDE else 0.6) * height

@@ -12,6 +12,7 @@ from core.document import Page
 from core.reading.files import read_document, render_page
 from core.reading.glyph_words import build_words
 from core.reading.glyphs import Font, Glyph, Run
+from core.reading.source import open_source
 
 pdfmetrics.registerFont(TTFont("Vera", "Vera.ttf"))
 
@@ -236,6 +237,14 @@ def test_letterheads_that_differ_by_one_figure_are_each_read(make_pdf, sheet):
 
     pages = read_document(make_pdf(*map(headed, (40718, 40713, 40718)), size=(595, 842))).pages
     assert [texts(page)[0] for page in pages] == ["40718", "40713", "40718"]
+
+
+@pytest.mark.parametrize("rows", [420, 210])
+def test_a_scan_keeps_its_finer_resolution(make_pdf, invoice, rows):
+    scan = ImageReader(invoice.image.resize((900, rows)))
+    with open_source(make_pdf(lambda canvas: canvas.drawImage(scan, 0, 0, 450, 210), size=(450, 210))) as source:
+        width = source.picture(0).width
+    assert width == 900 if rows == 420 else width >= 900
 
 
 def test_text_typed_over_a_scan_is_kept(make_pdf, invoice):
