@@ -6,54 +6,19 @@ python benchmarks/window.py [--documents 30]
 import argparse
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-IMPORTS = [str(ROOT), str(ROOT / "tests")]
-sys.path[:0] = IMPORTS
-START = """
-import pathlib, sys
-sys.path[:0] = sys.argv[2:]
-from clerk import Clerk
-clerk = Clerk(pathlib.Path(sys.argv[1]))
-print(flush=True)
-clerk.close()
-"""
+from stalls import Stalls
 
-
-class Stalls:
-    """The longest that the event loop went without running a timer."""
-
-    def __init__(self):
-        from PySide6.QtCore import QTimer
-
-        self._timer = QTimer(interval=5)
-        self._timer.timeout.connect(self._tick)
-        self._timer.start()
-        self.restart()
-
-    def restart(self):
-        self.longest, self._last = 0.0, time.perf_counter()
-
-    def _tick(self):
-        now = time.perf_counter()
-        self.longest, self._last = max(self.longest, now - self._last), now
+sys.path.extend(str(Path(__file__).resolve().parents[1] / folder) for folder in ("", "tests"))
 
 
 def report(step, seconds, stall=None):
     print(f"{step:<48}{seconds:>9.2f}{'' if stall is None else round(stall * 1000):>20}", flush=True)
-
-
-def time_start(workspace):
-    started = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", START, workspace, *IMPORTS], stdout=subprocess.PIPE) as window:
-        window.stdout.readline()
-        report("Start to a usable window", time.perf_counter() - started)
 
 
 def time_work(folder, count):
@@ -111,10 +76,11 @@ def time_work(folder, count):
             turns.append(time.perf_counter() - started)
         report("Open the next document (median)", statistics.median(turns), stalls.longest)
 
-        for suffix in (".xlsx", ".csv", ".jsonl"):
-            with timed(f"Export {count} documents to {suffix}"):
-                clerk.view.export.export_to(folder / f"out{suffix}")
-                clerk.wait_until_idle()
+        for number in range(200):
+            clerk.studio.workspace.templates.create(f"Supplier {number}", clerk.project.lesson)
+        with timed("List 200 templates and open one"):
+            clerk.window.open_template(100)
+            clerk.app.processEvents()
 
 
 def main():
@@ -128,7 +94,6 @@ def main():
         os.environ["GC_STUDIO_HOME"] = folder  # nothing is cached from an earlier run
         print(f"{'Step':<48}{'seconds':>9}{'longest stall, ms':>20}")
         time_work(Path(folder), count)
-        time_start(Path(folder) / "workspace")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,16 @@ from core.workspace.templates import TRAINED
 
 Arrival = tuple[str, int, int]  # path, size, time of last change
 
-_IN_INBOX = DocumentRow.template_id.is_(None)
+_NEXT = WHOLE_ROWS.order_by(None).where(DocumentRow.id.not_in(bindparam("busy", expanding=True))).limit(1)
+_WAITING = _NEXT.where(DocumentRow.state == "waiting", DocumentRow.stage == bindparam("stage")).order_by(
+    DocumentRow.template_id, DocumentRow.id
+)
+_IN_TEMPLATES = _WAITING.where(DocumentRow.template_id.in_(bindparam("templates", expanding=True)))
+_NEW_IN_INBOX = _WAITING.where(DocumentRow.template_id.is_(None))
+_STALE = [  # an index finds "less" and "greater" at once, whereas "unequal" would read every row
+    _NEXT.where(DocumentRow.template_id.is_(None), DocumentRow.state == "unsorted", differs)
+    for differs in (DocumentRow.shelf < bindparam("mark"), DocumentRow.shelf > bindparam("mark"))
+]
 _HOMES = (
     select(DocumentRow.template_id, TemplateRow.deleted)
     .outerjoin(TemplateRow)
@@ -75,23 +84,21 @@ class Queue:
 
     def next_to_place(self, shelved: Shelved, first: int | None, busy: Collection[int]) -> Unplaced | None:
         """New files come before unsorted ones, which are tried again when the templates have changed."""
-        copied = (DocumentRow.stage == "copied", DocumentRow.state == "waiting")
-        homes = [*([DocumentRow.template_id == first] if first in shelved.models else []), _IN_INBOX]
-        choices = [(home, *copied) for home in (*homes, DocumentRow.template_id.in_(list(shelved.models)))]
+        values = {"busy": list(busy), "mark": shelved.mark, "stage": "copied"}
+        favoured, trained = ({"templates": list(ids)} for ids in (shelved.models.keys() & {first}, shelved.models))
+        tries = [(_IN_TEMPLATES, favoured), (_NEW_IN_INBOX, {}), (_IN_TEMPLATES, trained), *((q, {}) for q in _STALE)]
         with self._sessions() as session:
-            for choice in (*choices, (_IN_INBOX, DocumentRow.state == "unsorted", DocumentRow.shelf != shelved.mark)):
-                query = WHOLE_ROWS.order_by(None).where(*choice, DocumentRow.id.not_in(busy)).limit(1)
-                if row := session.execute(query.order_by(DocumentRow.template_id, DocumentRow.id)).first():
+            for query, chosen in tries:
+                if row := session.connection().execute(query, values | chosen).first():
                     return Unplaced(entry_of(row), row.part_of is not None)
         return None
 
     def next_to_extract(self, template_ids: Iterable[Collection[int]]) -> Entry | None:
         """From the first set of templates that has one."""
-        query = WHOLE_ROWS.order_by(None).order_by(DocumentRow.template_id, DocumentRow.id).limit(1)
-        query = query.where(DocumentRow.state == "waiting", DocumentRow.stage == "placed")
         with self._sessions() as session:
             for ids in filter(None, template_ids):
-                if row := session.execute(query.where(DocumentRow.template_id.in_(list(ids)))).first():
+                values = {"busy": [], "stage": "placed", "templates": list(ids)}
+                if row := session.connection().execute(_IN_TEMPLATES, values).first():
                     return entry_of(row)
         return None
 

@@ -22,7 +22,7 @@ from core.workspace.tables import DocumentRow, TemplateRow
 
 TOUCHED = "touched"  # in a session's info: the ids of the documents that it has changed
 EXTRACTED = (*REVIEWABLE, "rejected")
-WHOLE_ROWS = select(*DocumentRow.__table__.columns, DocumentRow.exported).order_by(DocumentRow.id)
+WHOLE_ROWS = select(*DocumentRow.__table__.columns, DocumentRow.exported.label("exported")).order_by(DocumentRow.id)
 _TEMPLATE = select(TemplateRow.fields, TemplateRow.rules).where(TemplateRow.id == bindparam("template"))
 _VALUES = msgspec.json.Decoder(tuple[Value, ...])
 _CORRECTIONS = msgspec.json.Decoder(dict[str, tuple[Value, ...]])

@@ -76,6 +76,7 @@ class DocumentRow(Base):
         Index("documents_by_state", "template_id", "state", "id", "fingerprint"),
         Index("documents_in_order", "template_id", "id", "state"),
         Index("documents_queued", "template_id", "state", "stage"),
+        Index("documents_by_shelf", "template_id", "state", "shelf"),
         Index("documents_by_stage", "stage", "state"),
         Index("documents_by_content", "digest", "duplicate_of"),
         Index("documents_by_identity", "template_id", "identity", "duplicate_of"),

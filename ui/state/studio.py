@@ -89,8 +89,9 @@ class Studio(QObject):
         """Tells of the documents that the workspace has changed, and of these too."""
         if changed := {*document_ids, *self.workspace.take_touched()}:
             self.counts = self.workspace.documents.counts()
+        self._show_batch()  # first, since a progress bar repaints at once whatever else is due
+        if changed:
             self.documents_changed.emit(changed)
-        self._show_batch()
 
     def announce_soon(self) -> None:
         if not self._gathering.isActive():

@@ -11,7 +11,7 @@ from core.extraction.parsing import Style
 from core.schema import Key, Result, Value
 from core.workspace import items
 from core.workspace.documents import Review
-from core.workspace.entries import is_typed, typed
+from core.workspace.entries import typed
 from core.workspace.lesson import Field, Lesson, MarkedSample
 from core.workspace.workspace import Workspace
 
@@ -45,7 +45,7 @@ def test_a_correction_outlives_a_re_extraction(workspace, tmp_path):
     documents.extract_again(1, ["ok"])
     documents.record_result(1, Result("a", "ok", None, (found("Total", "2.00"), found("Date", "y"))), [TOTAL, DATE])
     total, date = documents.entry(1).result([TOTAL, DATE]).values
-    assert (total.key, total.value, is_typed(total), date.text, is_typed(date)) == (
+    assert (total.key, total.value, total.typed, date.text, date.typed) == (
         "Total",
         "1234.50",
         True,

@@ -88,6 +88,7 @@ def upgrade() -> None:
     op.create_index("documents_by_content", "documents", ["digest", "duplicate_of"])
     op.create_index("documents_by_identity", "documents", ["template_id", "identity", "duplicate_of"])
     op.create_index("documents_by_original", "documents", ["duplicate_of"])
+    op.create_index("documents_by_shelf", "documents", ["template_id", "state", "shelf"])
     op.create_index("documents_by_stage", "documents", ["stage", "state"])
     op.create_index("documents_by_state", "documents", ["template_id", "state", "id", "fingerprint"])
     op.create_index("documents_by_whole", "documents", ["part_of"])
