@@ -22,7 +22,7 @@ _VOUCHED = 0.05  # what is left of a risk once a check holds the value in place
 
 class Appraisal:
     def __init__(self, template: Template, habits: Habits, layout: Layout, found: Sequence[Found]) -> None:
-        self._layout, self._ocr = layout, template.settings.ocr
+        self._layout, self._habits, self._ocr = layout, habits, template.settings.ocr
         self._tolerance = TOLERANCE[template.rules.strictness]
         texts = defaultdict(list)
         for own in found:
@@ -39,7 +39,7 @@ class Appraisal:
     def value(self, found: Found, vouched: bool) -> Value:
         layout, form = self._layout, self._forms[found.key.name]
         text = layout.text(found.span)
-        weighed = [doubts.place_doubt(layout, found)]
+        weighed = [doubts.place_doubt(layout, found, self._habits.is_in_place(found.key, layout, found.span))]
         look = self._look_again(found, form, vouched)
         if look and look.meant != text:
             weighed.insert(0, Doubt(f"Read as “{text}”, but taken to be “{look.meant}”", 0.5))

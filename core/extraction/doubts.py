@@ -18,6 +18,7 @@ TOLERANCE: dict[Strictness, float] = {"relaxed": 0.2, "normal": 0.05, "strict": 
 # wrong: a figure outside a table is seldom mistaken, while text and table cells have many lookalikes.
 _EVEN_FIGURE, _EVEN_TEXT, _EVEN_CELL = -3.8, -2.4, -1.2
 _SLOPE = 0.8
+_IN_PLACE = 2.0  # what it is worth to start just where a sample's value did
 _BAD_ENDS = 0.5  # the share of the model's doubt about a value's end that proves justified
 
 
@@ -26,12 +27,12 @@ class Doubt(NamedTuple):
     risk: float
 
 
-def place_doubt(layout: Layout, found: Found) -> Doubt:
+def place_doubt(layout: Layout, found: Found, in_place: bool = False) -> Doubt:
     """That the model pointed at the wrong words, or that the document has no such value."""
     score = math.log(sum(math.exp(own.score) for own in (found, *reprints(layout, found))))
     key = found.key
     even = _EVEN_TEXT if key.kind == "text" else _EVEN_CELL if key.repeats == "column" else _EVEN_FIGURE
-    doubts = [Doubt(ROUGH_FIT, _risk(score - even))]
+    doubts = [Doubt(ROUGH_FIT, _risk(score + _IN_PLACE * in_place - even))]
     if others := competitors(layout, found):
         noun = {"date": "dates", "amount": "amounts", "number": "numbers"}.get(key.kind, "values")
         sentence = f"Two {noun} fit. The other is “{layout.text(others[0].span)}”"

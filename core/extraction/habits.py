@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -18,6 +19,14 @@ from core.training.examples import Example
 _LIKENESS = (0.22, 0.45)
 
 
+class Spot(NamedTuple):
+    """Where a value starts, and the word before it on its line."""
+
+    x: float
+    y: float
+    caption: str
+
+
 @dataclass(frozen=True)
 class Habits:
     wordings: list[Wording]
@@ -27,11 +36,20 @@ class Habits:
     sorts: dict[str, set[str]]
     expected: frozenset[str]  # keys that no sample lacks
     tables: dict[str, TableHabits]
+    spots: dict[str, list[Spot]]
 
     def familiarity(self, layout: Layout) -> float:
         """From 0, for a document unlike every sample, to 1."""
         printed = wording(layout)
         return float(np.interp(max((likeness(printed, own) for own in self.wordings), default=0), _LIKENESS, (0, 1)))
+
+    def is_in_place(self, key: Key, layout: Layout, span: Span) -> bool:
+        """Whether a value starts just where a sample's did, after the same word, as on a printed form."""
+        own, slack = _spot(layout, span), float(layout.heights[span[0]]) / 2
+        return any(
+            own.caption == other.caption and abs(own.x - other.x) < slack and abs(own.y - other.y) < slack
+            for other in self.spots.get(key.name, ())
+        )
 
     def oddness(self, key: Key, layout: Layout, span: Span) -> float:
         """Log-odds against a text value of another sort than the samples showed, such as a date for an order number.
@@ -52,6 +70,12 @@ class Habits:
         return 1.5 if {sort, *shown} <= {"code", "words"} else 4.0
 
 
+def _spot(layout: Layout, span: Span) -> Spot:
+    before = range(layout.lines[layout.line_of[span[0]]].start, span[0])
+    caption = next(filter(None, (letters(layout.pieces[piece].text) for piece in reversed(before))), "")
+    return Spot(float(layout.boxes[span[0], 0]), float(layout.boxes[span[0], 1]), caption)
+
+
 def _sort(layout: Layout, span: Span) -> str:
     token, text = layout.token_at(span[0]), layout.text(span)
     if token.type in ("date", "time", "mark") and span[-1] < token.stop:
@@ -62,11 +86,14 @@ def _sort(layout: Layout, span: Span) -> str:
 def learn_habits(keys: Sequence[Key], examples: Sequence[Example]) -> Habits:
     texts, sorts, marked = defaultdict(list), defaultdict(set), 0
     overlapping: set[frozenset[str]] = set()
+    spots = defaultdict(list)
     for example in examples:
         owners = defaultdict(set)
         for mark in example.marks:
             texts[mark.key].append(example.layout.text(mark.span))
             sorts[mark.key].add(_sort(example.layout, mark.span))
+            if mark.row is None:
+                spots[mark.key].append(_spot(example.layout, mark.span))
             for piece in mark.span:
                 owners[piece].add(mark.key)
         # A value's first piece, and not just any: rough boxes often catch a neighbour's edge.
@@ -90,4 +117,5 @@ def learn_habits(keys: Sequence[Key], examples: Sequence[Example]) -> Habits:
             key.table: table_habits([other for other in columns if other.table == key.table], examples)
             for key in columns
         },
+        dict(spots),
     )
