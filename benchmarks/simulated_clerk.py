@@ -14,11 +14,10 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from core.extraction.checks import plain
 from core.extraction.parsing import Style
 from core.jobs import learning, tasks
 from core.labels_file import read_labels
-from core.learning.comparing import mistakes
+from core.learning.comparing import slips
 from core.learning.constants import constants_of
 from core.learning.plan import passing_over, plan_refit
 from core.progress import silent
@@ -27,7 +26,7 @@ from core.schema import Key, Sample, Settings, Value
 from core.training.examples import resolve
 from core.workspace.approvals import Approvals
 from core.workspace.entries import Entry, read_as
-from core.workspace.lesson import Field, lesson_from
+from core.workspace.lesson import lesson_from
 from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 
@@ -95,15 +94,6 @@ def on_the_page(sample: Sample, model: Model) -> list[Value]:
     return values
 
 
-def wrong_values(field: Field, right: list[Value], read: tuple[Value, ...]) -> int:
-    """Case, spacing and punctuation are not worth a correction."""
-
-    def loosely(values: list[Value] | tuple[Value, ...]) -> list[Value]:
-        return [replace(one, value=plain(one.text)) if one.text and field.key.kind == "text" else one for one in values]
-
-    return mistakes(field, loosely(right), loosely(read))
-
-
 def review(entry: Entry, sample: Sample, model: Model) -> tuple[Entry, Counter[str]]:
     """A flag on one cell has the clerk check the table, and a message about the document has them check everything."""
     right, fields = on_the_page(sample, model), model.lesson.fields
@@ -113,7 +103,7 @@ def review(entry: Entry, sample: Sample, model: Model) -> tuple[Entry, Counter[s
         {"flags": sum(bool(value.flags) for value in entry.extracted), "looked at": entry.state == "review"}
     )
     unlabelled = {name.partition("#")[0] for name in sample.unknown}
-    wrong = {one.id: wrong_values(one, right, entry.extracted) for one in fields if one.key.name not in unlabelled}
+    wrong = {one.id: slips(one, right, entry.extracted) for one in fields if one.key.name not in unlabelled}
     seen = [one for one in fields if one.id in flagged or entry.message or (one.is_column and in_table)]
     corrected = [one for one in seen if wrong.get(one.id)]
     count["corrections"] = sum(wrong[one.id] for one in corrected)

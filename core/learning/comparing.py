@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 
+from core.extraction.checks import plain
 from core.schema import Kind, Value
 from core.workspace.lesson import Field
 
@@ -54,6 +55,13 @@ def mistakes(field: Field, right: Sequence[Value], read: Sequence[Value]) -> int
     one, other = cells(field, right), cells(field, read)
     wanted, found = (Counter(text for _, text in side) for side in (one, other))
     return max((wanted - found).total(), (found - wanted).total(), field.is_column and one.keys() != other.keys())
+
+
+def slips(field: Field, right: Sequence[Value], read: Sequence[Value]) -> int:
+    """Like `mistakes`, but blind to the punctuation, spacing and case of a text, which hardly anyone corrects."""
+    if field.key.kind == "text":
+        right, read = ([replace(one, value=plain(one.text or "")) for one in side] for side in (right, read))
+    return mistakes(field, right, read)
 
 
 def difference(

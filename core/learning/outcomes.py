@@ -16,13 +16,16 @@ class Outcome:
     fields: tuple[str, ...]  # by id: those that the approval covers
     wrong: frozenset[str]
     flagged: frozenset[str]
-    doubted: bool  # the document needed a look, for any reason
+    doubted: bool  # as a whole
     texts: dict[str, str]  # of the single text fields, to tell which never change
 
     @property
-    def teaches(self) -> bool:
-        """Confirming a doubtful value is a lesson too: it is how flags become fewer."""
-        return self.doubted or bool(self.wrong)
+    def teaches(self) -> frozenset[str]:
+        """The fields that the clerk has looked at. To learn the others would be to learn any unnoticed mistake.
+
+        Confirming a doubtful value is a lesson too: it is how flags become fewer.
+        """
+        return frozenset(self.fields) if self.doubted else self.wrong | self.flagged
 
 
 class Approval(NamedTuple):
@@ -39,6 +42,6 @@ def outcome_of(entry: Entry, fields: Sequence[Field]) -> Outcome:
         tuple(field.id for field in covered),
         frozenset(field.id for field in covered if mistakes(field, approved, entry.extracted)),
         flagged,
-        bool(flagged or entry.message),
+        entry.message is not None,
         {value.key: value.value for value in approved if value.key in single and value.value},
     )

@@ -66,7 +66,9 @@ def carried_over(learned: Sequence[LearnedSample], before: Lesson, after: Lesson
     same = {field.id for field in after.fields} - redrawn - {field.id for field in after.changed_since(before)}
     own = {(sample.file, sample.pages) for sample in after.samples}
     rest = (one for one in learned if (one.sample.file, one.sample.pages) not in own)
-    return tuple(replace(one, sample=sample) for one in rest if (sample := _only(one.sample, same)).labels)
+    return tuple(
+        replace(one, sample=sample) for one in rest if (sample := _only(one.sample, same)).labels or sample.absent
+    )
 
 
 def _only(sample: MarkedSample, field_ids: Collection[str]) -> MarkedSample:

@@ -61,5 +61,5 @@ def worth_labelling(doubtful: Iterable[Entry]) -> Advice | None:
 
 
 def _stretch(outcomes: Sequence[Outcome]) -> Stretch:
-    corrected, teaching = sum(bool(one.wrong) for one in outcomes), sum(one.teaches for one in outcomes)
+    corrected, teaching = sum(bool(one.wrong) for one in outcomes), sum(bool(one.teaches) for one in outcomes)
     return Stretch(len(outcomes) - teaching, teaching - corrected, corrected)

@@ -9,7 +9,7 @@ from core.errors import UnreadableFile
 from core.extraction.checks import cases
 from core.extraction.discovery import discover_checks
 from core.extraction.extractor import Extractor
-from core.learning.comparing import Replay, difference, mistakes
+from core.learning.comparing import Difference, Replay, difference, slips
 from core.learning.locating import caption
 from core.learning.outcomes import Approval
 from core.learning.plan import Plan
@@ -19,7 +19,7 @@ from core.progress import Progress, silent
 from core.schema import Check, Result, Sample
 from core.template import Template
 from core.training.examples import marked_values, resolve
-from core.training.fit import fit
+from core.training.fit import refit
 from core.workspace.entries import Entry
 from core.workspace.lesson import Field, LearnedSample
 from core.workspace.templates import Model
@@ -30,12 +30,14 @@ _MOST_MENDED = 2
 _EXCEPTIONS = 0.2  # the share of approved documents that may break a check before it is given up
 
 
-def fitted(model: Model, approved: Sequence[Entry], read: Read, progress: Progress = silent) -> Template:
+def fitted(
+    model: Model, approved: Sequence[Entry], read: Read, progress: Progress, start: Template | None = None
+) -> Template:
     lesson, samples = model.lesson, []
     for sample in (*lesson.samples, *(one.sample for one in model.learned)):
         progress(f"Reading {sample.name}", None)
         samples.append(lesson.for_training(sample, read(sample.file)))
-    template = fit(lesson.keys, samples, model.settings, progress)
+    template = refit(start, lesson.keys, samples, model.settings, progress)
     if not model.learned:
         return template
     upheld = _upheld(template, samples[: len(lesson.samples)], model, approved)
@@ -46,6 +48,7 @@ def improved(plan: Plan, current: Template, read: Read, progress: Progress = sil
     """The next model, still under the file name of the one in use. None if the approvals show nothing on the page."""
     read = cache(read)
     replayed = [approval for approval in plan.replayed if _is_readable(approval.entry, read)]
+    start = current if plan.kept == plan.model.learned else None  # or a withdrawn lesson would linger in the weights
     extractor = cache(partial(_extractor, plan, plan.model, current))
     before = cache(lambda at: _read_by(extractor(), plan.model, replayed[at].entry, read))
 
@@ -54,7 +57,7 @@ def improved(plan: Plan, current: Template, read: Read, progress: Progress = sil
         if learned == plan.model.learned:
             return None
         model = replace(plan.model, stage="fit", learned=learned, seen=plan.seen)
-        template = fitted(model, [approval.entry for approval in replayed], read, progress)
+        template = fitted(model, [approval.entry for approval in replayed], read, progress, start)
         model = model.knowing(template.styles, template.checks)
         replay = _replay(_extractor(plan, model, template), model, replayed, before, read, progress)
         taught = tuple(one.sample.name for one in learned if one not in plan.model.learned)
@@ -64,14 +67,23 @@ def improved(plan: Plan, current: Template, read: Read, progress: Progress = sil
     if first is None or not (broken := _worse_in(first[0])):
         return first
     # The documents that it now gets wrong are approved, so they can teach it too.
-    taught = {one.approval for one in first[0].learned}
-    mending = [one for one in replayed if one.entry.id in broken and one.id not in taught][:_MOST_MENDED]
-    second = attempt(first[0].learned, mending) if mending else None
+    mending = [
+        one._replace(outcome=replace(one.outcome, flagged=one.outcome.flagged | fields))
+        for one in replayed
+        if (fields := {lapse.field_id for lapse in broken if lapse.document_id == one.entry.id})
+        - _taught(first[0], one)
+    ]
+    second = attempt(first[0].learned, mending[-_MOST_MENDED:]) if mending else None
     return second if second and len(_worse_in(second[0])) < len(broken) else first
 
 
-def _worse_in(model: Model) -> list[int]:
-    return [one.document_id for one in model.replay.worse] if model.replay else []
+def _worse_in(model: Model) -> tuple[Difference, ...]:
+    return model.replay.worse if model.replay else ()
+
+
+def _taught(model: Model, approval: Approval) -> set[str]:
+    samples = [one.sample for one in model.learned if one.approval == approval.id]
+    return {field_id for sample in samples for field_id in (*sample.absent, *(label.key for label in sample.labels))}
 
 
 def _is_readable(entry: Entry, read: Read) -> bool:
@@ -94,8 +106,8 @@ def _learning(
     given, new = {(sample.file, sample.pages) for sample in lesson.samples}, []
     for approval, entry, outcome in fresh:
         if entry.file and (entry.file, entry.pages) not in given:
-            sample = sample_from(entry, read(entry.file), model, captions)
-            if sample.labels:
+            sample = sample_from(entry, outcome.teaches, read(entry.file), model, captions)
+            if sample.labels or sample.absent:
                 new.append(LearnedSample(approval, sample, outcome.wrong))
     superseded = {(one.sample.file, one.sample.pages) for one in new}
     learned = [*(one for one in kept if (one.sample.file, one.sample.pages) not in superseded), *new]
@@ -139,10 +151,10 @@ def _replay(
         new, right = _read_by(extractor, model, entry, read), entry.values()
         for field in (field for field in model.lesson.fields if field.id in entry.corrections):
             # The older model is asked only where the answer could differ from what is known.
-            if not (now := mistakes(field, right, new.values)) and field.id not in outcome.wrong:
+            if not (now := slips(field, right, new.values)) and field.id not in outcome.wrong:
                 continue
             old = before(at)
-            then = mistakes(field, right, old.values)
+            then = slips(field, right, old.values)
             on_page = all(value.boxes for value in entry.values_of(field.id) if value.text is not None)
             unnoticed = now and on_page and (old.status, new.status) == ("review", "ok")
             if now > then or unnoticed:

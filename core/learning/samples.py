@@ -17,11 +17,17 @@ from core.workspace.templates import Model
 
 
 def sample_from(
-    entry: Entry, document: Document, model: Model, captions: Callable[[Field], Collection[str]]
+    entry: Entry,
+    field_ids: Collection[str],
+    document: Document,
+    model: Model,
+    captions: Callable[[Field], Collection[str]],
 ) -> MarkedSample:
-    """A field that the approval does not cover is unknown, and so is a typed value that cannot be found."""
+    """Teaches the given fields, and a table as a whole. The rest is unknown, as is a typed value that is not found."""
     document = document if entry.pages is None else document.only(entry.pages)
-    fields = {field.id: field for field in model.lesson.fields if field.id in entry.corrections}
+    table = {column.id for column in model.lesson.columns}
+    wanted = {*field_ids, *(table if table.intersection(field_ids) else ())}.intersection(entry.corrections)
+    fields = {field.id: field for field in model.lesson.fields if field.id in wanted}
     values = [value for value in entry.values() if value.key in fields and value.text is not None]
     labels = [
         Label(value.key, value.page, value.boxes, value.row, _stated(value, fields[value.key]))
@@ -59,7 +65,7 @@ def varied(own: Sequence[Sample], learned: dict[LearnedSample, Sample], fresh: i
     """At most MOST_LEARNED of `learned`, whose last `fresh` all stay.
 
     The first to go is the one that looks most like another sample. A correction counts for more than a confirmation,
-    and the only correction of a field for more still.
+    and the only one to show a field, or to show it empty, for more still.
     """
     if len(learned) <= MOST_LEARNED:
         return tuple(learned)
@@ -69,12 +75,17 @@ def varied(own: Sequence[Sample], learned: dict[LearnedSample, Sample], fresh: i
     def redundancy(one: LearnedSample) -> float:
         others = [other for other in kept if other is not one]
         twin = max(likeness(kept[one], other) for other in (*given, *(kept[other] for other in others)))
-        unique = one.corrected.difference(*(other.corrected for other in others))
+        unique = _shows(one).difference(*map(_shows, others))
         return round(twin - 0.2 * bool(one.corrected) - 0.3 * bool(unique), 1)  # rounded, so that ties go by age
 
     while len(kept) > MOST_LEARNED:
         del kept[max(list(kept)[: max(1, len(kept) - fresh)], key=redundancy)]
     return tuple(kept)
+
+
+def _shows(learned: LearnedSample) -> set[tuple[str, bool]]:
+    sample = learned.sample
+    return {*((label.key, True) for label in sample.labels), *((field_id, False) for field_id in sample.absent)}
 
 
 def _stated(value: Value, field: Field) -> str | None:

@@ -32,12 +32,12 @@ def keyed(field, text, row=None):
     return replace(entries.typed(field, text, Style()), row=row)
 
 
-def learned(*values, extracted=(), captions=(), covered=None, document=None, pages=None):
+def learned(*values, extracted=(), captions=(), covered=None, document=None, pages=None, looked_at=None):
     fields = covered or {value.key for value in values}
     corrections = {one: tuple(value for value in values if value.key == one) for one in fields}
     entry = Entry(1, 1, "a.pdf", "digest/a.pdf", "approved", None, extracted, corrections, True, pages)
     document = document or typed(PAGE)
-    return LESSON.for_training(sample_from(entry, document, MODEL, lambda _: captions), document)
+    return LESSON.for_training(sample_from(entry, looked_at or fields, document, MODEL, lambda _: captions), document)
 
 
 @pytest.mark.parametrize(
@@ -78,6 +78,12 @@ def test_an_approved_empty_field_is_absent_and_one_added_later_is_unknown():
     assert sample.unknown == {"Total", "Item", "Price"}
 
 
+def test_only_what_the_clerk_looked_at_teaches_and_a_cell_brings_its_table():
+    values = (at(NUMBER, "INV-2041"), at(ITEM, "Bolts", 0), at(PRICE, "7.50", 0))
+    assert [label.key for label in learned(*values, looked_at={NUMBER.id}).labels] == ["Number"]
+    assert learned(*values, looked_at={PRICE.id}).unknown == {"Number", "Date", "Total"}
+
+
 def test_a_typed_cell_is_looked_for_in_its_own_row():
     rows = (at(ITEM, "Bolts", 0), at(PRICE, "7.50", 0), at(ITEM, "Nuts", 1))
     label = learned(*rows, keyed(PRICE, "7.5", 1)).labels[-1]
@@ -99,13 +105,13 @@ def test_a_part_of_a_file_teaches_only_its_own_pages():
     assert [bool(page.words) for page in sample.document.pages] == [False, True]
 
 
-def test_the_set_is_bounded_and_keeps_the_odd_layout_the_only_correction_and_the_newest():
+def test_the_set_is_bounded_and_keeps_the_odd_layout_the_only_empty_total_and_the_newest():
     usual = typed("\n".join(f"caption{letter}word" for letter in "abcdefghijklmnopqrstuvwxyz"))
     odd = typed("quite another supplier")
     kinds = [(odd, ()), (usual, (TOTAL.id,)), *[(usual, ())] * MOST_LEARNED]
     samples = {
-        LearnedSample(number, MarkedSample("", ""), frozenset(corrected)): Sample("", document, ())
-        for number, (document, corrected) in enumerate(kinds)
+        LearnedSample(number, MarkedSample("", "", absent=frozenset(empty)), frozenset()): Sample("", document, ())
+        for number, (document, empty) in enumerate(kinds)
     }
     kept = varied([Sample("", usual, ())], samples, fresh=1)
     assert [one.approval for one in kept] == [0, 1, *range(4, MOST_LEARNED + 2)]
