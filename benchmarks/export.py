@@ -4,6 +4,7 @@ The window is the real one. Each document is an approved invoice with 8 fields a
 CPU counts this process and the one that writes the file. A stall is the longest gap between the window's events.
 """
 
+import gc
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -28,7 +29,6 @@ from core.workspace import transfer
 from core.workspace.tables import DocumentRow
 from core.workspace.workspace import Workspace
 from ui.state.project import Step
-from ui.state.transfer import Transfer
 
 ITEMS, DIFFERENT = 5, 250  # a document comes round again too late to help compression
 
@@ -63,6 +63,8 @@ def fill(folder: Path, count: int) -> None:
             session.execute(
                 update(DocumentRow).values(file=DocumentRow.id.cast(DocumentRow.file.type) + "/invoice.pdf")
             )
+        # Otherwise the window would take these copies for work that a crash left undone.
+        workspace.preferences.set(f"identity of {template}", workspace.filing.identity_basis(template))
         for file in workspace.documents.files():
             workspace.files.path(file).parent.mkdir()
             workspace.files.path(file).write_bytes(os.urandom(3000))
@@ -82,6 +84,8 @@ def through_the_window(work: Workload, count: int) -> None:
     fill(folder := work.folder / f"workspace-{count}", count)
     with closing(Clerk(folder)) as clerk:
         clerk.wait_until_idle()
+        clerk.wait(lambda: not clerk.view.training._chores.busy)
+        gc.freeze()  # as the program does once its window is up
         screen, saved = clerk.view.export, work.folder / "all.gcbackup"
         with timed(f"window, {count}: control totals", True):
             clerk.view.go_to(Step.EXPORT)
@@ -89,7 +93,7 @@ def through_the_window(work: Workload, count: int) -> None:
         with timed(f"window, {count}: export to .xlsx", True):
             screen.export_to(work.folder / "out.xlsx")
             until(clerk, lambda: screen.settled)
-        actions, staged = Transfer(clerk.window, clerk.studio), []
+        actions, staged = clerk.window.transfer, []
         actions.restart_wanted.connect(lambda: staged.append(True))
         clerk.notices.clear()
         with timed(f"window, {count}: back up", True):

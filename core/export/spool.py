@@ -66,4 +66,5 @@ def write_draft(
         start_draft(draft, path)
         totals = write(results_of(spooled(file), shapes), keys_by_name(shapes), profile, path.suffix, draft)
         flush(draft)
+    spool.unlink()  # a large one takes too long for the window to do it
     return totals.lines()

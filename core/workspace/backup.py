@@ -105,10 +105,9 @@ def _back_up(connection: sqlite3.Connection, folder: Path, path: Path, progress:
         with writing(path) as draft, zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
             files = sorted(_snapshot(connection, scratch, progress))
             archive.write(scratch / _DATABASE, _DATABASE, zipfile.ZIP_DEFLATED, compresslevel=1)
-            # Files are only ever added while the workspace is open, so all that the snapshot refers to is still there.
             for done, file in enumerate(files):
                 progress("Backing up the documents", done / len(files))
-                with suppress(FileNotFoundError):  # lost already, which must not prevent saving the rest
+                with suppress(FileNotFoundError):  # such as an old model that has just been dropped
                     archive.write(folder / _FILES / file, f"{_FILES}/{file}")
             archive.writestr(_DESCRIPTION, msgspec.json.encode(_Description(_FORMAT, len(archive.infolist()) - 1)))
     finally:

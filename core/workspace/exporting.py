@@ -15,8 +15,10 @@ from sqlalchemy import bindparam, insert, select, tuple_
 from core.export.destination import explaining
 from core.export.spool import Shape, Stored, append
 from core.workspace.audit import record_each
+from core.workspace.chunks import chunks
 from core.workspace.files import printable
 from core.workspace.profiles import Profiles
+from core.workspace.rows import touch
 from core.workspace.tables import DocumentRow, ExportRow
 from core.workspace.workspace import Workspace
 
@@ -104,9 +106,9 @@ class Exports:
 
     def read(self, ids: Sequence[int], shapes: dict[int, Shape]) -> Iterator[dict[tuple[int, int], Stored]]:
         """A few at a time, by id and fingerprint, without those that are no longer approved."""
-        for start in range(0, len(ids), _READ_AT_ONCE):
+        for some in chunks(ids, _READ_AT_ONCE):
             with self._workspace.sessions() as session:
-                rows = session.connection().execute(_CONTENTS, {"ids": ids[start : start + _READ_AT_ONCE]}).all()
+                rows = session.connection().execute(_CONTENTS, {"ids": some}).all()
             yield {
                 (one, fingerprint): (template, printable(source), pages, self._values(one, pinned, shapes[template]))
                 for one, state, fingerprint, template, source, pages, pinned in rows
@@ -133,22 +135,21 @@ class Exports:
             delivery.draft.replace(delivery.path)
         self._saved(replace(delivery, in_place=True))
 
-    def settle(self) -> Sliced[bool]:
+    def settle(self) -> Sliced[None]:
         """Ends the export under way, if any. Its documents count as exported only if their file is there."""
         with suppress(OSError):
             self.spool.unlink()
         delivery: Delivery | None = self._workspace.preferences.get(_UNDER_WAY, None, Delivery | None)
         if delivery is None:
-            return False
+            return
         if delivery.in_place or (delivery.written and delivery.written == _stamp(delivery.path)):
-            ids = list(delivery.documents)
-            for start in range(0, len(ids), _RECORDED_AT_ONCE):
-                self._record(delivery, ids[start : start + _RECORDED_AT_ONCE])
+            for ids in chunks(delivery.documents, _RECORDED_AT_ONCE):
                 yield
+                self._record(delivery, ids)
+            yield
         with suppress(OSError):  # its drive may be gone
             delivery.draft.unlink()
         self._workspace.preferences.set(_UNDER_WAY, None)
-        return True
 
     def _listing(self, template_id: int, fingerprint: int, after: int) -> list[tuple[int, int, int | None, float]]:
         place = {"template": template_id, "fingerprint": fingerprint, "after": after}
@@ -176,6 +177,7 @@ class Exports:
                 ]
                 session.connection().execute(insert(ExportRow).prefix_with("OR REPLACE"), rows)
                 record_each(session, "exported", left, printable(delivery.target))
+                touch(session, left)
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

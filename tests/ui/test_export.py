@@ -15,7 +15,6 @@ from core.workspace.profiles import Profiles
 from ui.export.highlighted import save_highlighted
 from ui.export.profile_editor import ProfileEditor
 from ui.state.project import Step
-from ui.state.transfer import Transfer
 
 
 @pytest.fixture
@@ -121,16 +120,16 @@ def test_a_profile_made_in_the_editor_exports_two_suppliers_to_one_file(clerk, t
 
 def test_a_template_shared_without_images_extracts_gains_a_sample_and_is_trained_again(trained, tmp_path):
     clerk, path = trained, tmp_path / "Shared.gctemplate"
-    transfer = Transfer(clerk.window, clerk.studio)
-    transfer.opened.connect(clerk.window.open_template)
+    transfer = clerk.window.transfer
     transfer.share(clerk.project)
     question = clerk.window.findChild(QMessageBox)
     assert "full text" in question.text() and not question.findChild(QCheckBox).isChecked()
     QTest.mouseClick(question.defaultButton(), Qt.MouseButton.LeftButton)
     answer_with(clerk, path)
     clerk.wait(path.exists)
-    transfer.import_files([path])
+    clerk.drop(path)
     clerk.wait(lambda: clerk.project.name == "Shared")
+    clerk.go_to(Step.TEACH)
     clerk.wait_for_page()
     assert clerk.project.lesson.samples[0].file.endswith(WORDS_SUFFIX) and not clerk.project.needs_training
 

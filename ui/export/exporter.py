@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from core.errors import StudioError
 from core.export.profile import Profile
 from core.export.spool import Shape, write_draft
-from core.jobs.process import explained
+from core.jobs.faults import explained
 from core.jobs.worker import Job, Worker
 from core.workspace.exporting import Delivery, Exports
 from core.workspace.files import printable
@@ -28,7 +28,7 @@ class Exporter(QObject):
         self._slices = Slices()
         self._worker: Worker | None = None
         self.busy = True
-        # CLOSING
+        studio.closing.connect(self._close)
         self._slices.run(self._ending())  # whatever the last run of the program left unfinished
 
     @classmethod
@@ -77,13 +77,13 @@ class Exporter(QObject):
     def _ending(self) -> Iterator[None]:
         self._stop_writing()
         try:
-            recorded = yield from self.exports.settle()
+            for _ in self.exports.settle():
+                self._studio.announce_soon()
+                yield
         finally:
             self._studio.show_activity(self, None)
         self.busy = False
         self.changed.emit()
-        if recorded:
-            self._studio.announce(None)
 
     def _close(self) -> None:
         self._slices.drop()

@@ -46,15 +46,19 @@ class LayoutPanel(QWidget):
         self._form.addRow(self.tr("Rows"), self.rows)
 
     def load(self) -> None:
-        preferences, known = self._workspace.preferences, {one.name: one for one in Profiles(self._workspace).all()}
+        preferences, profiles = self._workspace.preferences, Profiles(self._workspace)
+        known = {one.name: one for one in profiles.all()}
         self.profile = known.get(preferences.get(_CHOSEN)) or preferences.get(_STANDARD, Profile(), Profile)
         self.profiles.offer({"": self.tr("Standard: every field"), **{name: name for name in known}})
         self.profiles.select(self.profile.name)
         self.edit_button.setVisible(bool(self.profile.name))
-        for choice, value in ((self.format, self.profile.format), (self.rows, self.profile.rows)):
-            choice.select(value)
-            choice.setEnabled(not self.profile.name)
-        self._form.setRowVisible(self.rows, self.profile.format != ".jsonl")
+        self.format.select(self.profile.format)
+        self.rows.select(self.profile.rows)
+        self._form.setRowVisible(self.format, not self.profile.name)
+        has_items = self._project.lesson.columns or len(profiles.templates) > 1
+        self._form.setRowVisible(
+            self.rows, bool(has_items) and not self.profile.name and self.profile.format != ".jsonl"
+        )
 
     def _set_standard(self, **settings: str) -> None:
         self._remember(_STANDARD, replace(self.profile, **settings))  # type: ignore[arg-type]

@@ -3,17 +3,18 @@
 import io
 from collections.abc import Sequence
 
-from PySide6.QtCore import QDate, QLocale, Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QStackedWidget, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QStackedWidget, QTableWidget, QTableWidgetItem, QWidget
 
 from core.export.csv_file import write_lines
 from core.export.jsonl_file import json_line
 from core.export.profile import KeysByTemplate, Profile
-from core.export.styles import is_figure, styler
+from core.export.styles import as_date, is_figure, styler
 from core.export.table import Table, WriteCell
 from core.schema import Kind, Result
 from ui.widgets.basics import named
+from ui.widgets.wording import spelt_date
 
 _MOST_ROWS, _MOST_CHARACTERS = 8, 300
 _FIGURE = "\0"  # marks a cell that Excel sets flush right
@@ -34,6 +35,7 @@ class Preview(QStackedWidget):
         self.text.setFrameShape(QPlainTextEdit.Shape.NoFrame)
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.text.setCornerWidget(QWidget())
         self.addWidget(self.grid)
         self.addWidget(self.text)
         self.setMinimumHeight(90)
@@ -74,8 +76,8 @@ def _as_in_excel(kind: Kind, profile: Profile) -> WriteCell:
     def write(text: str, _typed: bool) -> str:
         if kind in ("amount", "number") and is_figure(text):
             return _FIGURE + text.replace(".", QLocale().decimalPoint())
-        if kind == "date" and not profile.dates and (day := QDate.fromString(text, Qt.DateFormat.ISODate)).isValid():
-            return QLocale().toString(day, QLocale.FormatType.ShortFormat)
+        if kind == "date" and not profile.dates and as_date(text):
+            return spelt_date(text)
         return styler(kind, profile)(text)
 
     return write

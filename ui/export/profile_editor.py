@@ -67,6 +67,7 @@ class ProfileEditor(QDialog):
     def _build_list(self) -> QWidget:
         self.columns = named(QListWidget(), self.tr("Columns"))
         self.columns.setProperty("look", "side")
+        self.columns.setStyleSheet("::item { padding: 2px 6px; }")  # so that most profiles fit without scrolling
         self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._remove = button(self.tr("Remove"), self._remove_column, "small")
         moves = []

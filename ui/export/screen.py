@@ -71,20 +71,25 @@ class ExportScreen(Screen):
         self._surveying.drop()
         self.panel.load()
         self._show_unapproved()
-        self.export_button.setEnabled(self.export_button.isEnabled() and not self._exporter.busy)
-        if not self._exporter.busy:
+        if self._exporter.busy:
+            self.export_button.setEnabled(False)
+            self._rest()
+        else:
             self._surveying.run(self._looking())
 
     def take_focus(self) -> None:
-        wanted = (self.export_button, self.approve_button, self.panel.profiles, self)
-        next(one for one in wanted if one is self or (one.isEnabled() and one.isVisible())).setFocus()
+        (self.which if self.currentIndex() else self).setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._rest()
 
     def export_to(self, path: Path) -> None:
-        self._exporter.start(sorted(self._chosen()), self._survey.shapes, self._profile(), path)
-        self._wanted = _DUE
+        self._surveying.finish()
+        if chosen := self._chosen():
+            self._exporter.start(sorted(chosen), self._survey.shapes, self._profile(), path)
+            self._wanted = _DUE
+        else:
+            self.studio.warn(self.tr("There is nothing left to export."))
 
     def _build(self) -> QWidget:
         scopes = {False: self.tr("This template"), True: self.tr("All templates, in one file")}
@@ -164,6 +169,7 @@ class ExportScreen(Screen):
         self._show_choices()
         chosen, profile = self._chosen(), self._profile()
         self.export_button.setEnabled(bool(chosen))
+        set_look(self.approve_button, "" if chosen else "primary")
         self._show_warnings(profile)
         yield
         self.preview.present(self._keys(), profile, self._examples())
@@ -209,7 +215,6 @@ class ExportScreen(Screen):
         self._doubtful.setText(self.tr("Still need a look: {0:,}").format(counts["review"]))
         for widget in (self._unflagged, self.approve_button):
             widget.setVisible(bool(counts["ok"]))
-        set_look(self.approve_button, "" if self._chosen() else "primary")
         self._doubtful.setVisible(bool(counts["review"]))
         self.review_button.setVisible(bool(self.project.counts["review"]))
         never = [
@@ -217,7 +222,7 @@ class ExportScreen(Screen):
             for one, text in wording.states().items()
             if one not in REVIEWABLE and counts[one]
         ]
-        self.left_out.setText(self.tr("Left out. {0}").format(", ".join(never)))
+        self.left_out.setText(self.tr("Not included · {0}").format(", ".join(never)))
         self.left_out.setVisible(bool(never))
 
     def _show_warnings(self, profile: Profile) -> None:

@@ -1,6 +1,7 @@
 import csv
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 from invoices import NUMBER, TOTAL
@@ -97,7 +98,8 @@ def test_after_a_kill_documents_count_as_exported_just_if_their_file_is_there(
 def test_recording_that_was_cut_short_is_finished_once(workspace, tmp_path):
     add_document(workspace, add_template(workspace, "Acme"), invoice_result(1))
     Exports(workspace).publish(drafted(workspace, tmp_path / "a.csv"))
-    next(Exports(workspace).settle())
+    list(islice(Exports(workspace).settle(), 2))
+    assert not survey(workspace).due
     finish(Exports(workspace).settle())
     assert [line.action for line in workspace.audit.lines()].count("exported") == 1
 
