@@ -36,6 +36,8 @@ def file_digest(path: Path) -> str:
 
 def page_sizes(path: Path) -> list[tuple[float, float]]:
     """Each page's displayed width and height: points for a PDF, pixels for an image."""
+    if path.suffix == WORDS_SUFFIX:
+        return [(page.width, page.height) for page in read_words(path).pages]
     with open_source(path) as source:
         return source.page_sizes()
 

@@ -12,6 +12,7 @@ from PIL import Image
 from core.errors import UnreadableFile
 from core.reading import cache, limits, pages
 from core.reading.files import file_digest, page_sizes, read_document, render_page
+from core.reading.words_file import WORDS_SUFFIX, write_words
 
 
 def total(canvas):
@@ -119,3 +120,8 @@ def test_a_full_cache_drops_what_has_lain_unused_longest(make_pdf, tmp_path, mon
     read_document(paths[0])
     read_document(paths[2])
     assert {entry.name[:64] for entry in folder.iterdir()} == {file_digest(paths[0]), file_digest(paths[2])}
+
+
+def test_a_file_of_words_has_its_pages_sizes(make_pdf, tmp_path):
+    write_words(read_document(make_pdf(total, total)), path := tmp_path / f"sample{WORDS_SUFFIX}")
+    assert page_sizes(path) == [(400, 300)] * 2
