@@ -41,7 +41,7 @@ def write_xlsx(templates: KeysByTemplate, profile: Profile, results: Iterable[Re
         book.writestr("_rels/.rels", _relations(officeDocument="xl/workbook.xml"))
         book.writestr("xl/_rels/workbook.xml.rels", _relations(worksheet="worksheets/sheet1.xml", styles="styles.xml"))
         book.writestr("xl/styles.xml", _styles(profile.dates))
-        with BufferedWriter(book.open("xl/worksheets/sheet1.xml", "w"), 1 << 20) as sheet:  # type: ignore[type-var]
+        with BufferedWriter(book.open("xl/worksheets/sheet1.xml", "w"), 1 << 20) as sheet:
             size, count = sheet.write(_sheet_start(_widths(templates, profile, first), profile.header).encode()), 0
             for count, row in enumerate(rows, 1):
                 size += sheet.write(f'<row r="{ROW}">{"".join(row)}</row>'.encode().replace(b"\0", b"%d" % count))

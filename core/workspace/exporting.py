@@ -39,8 +39,13 @@ _LISTING = (
 )
 _CONTENTS = (
     select(
-        *(DocumentRow.id, DocumentRow.state, DocumentRow.fingerprint),
-        *(DocumentRow.template_id, DocumentRow.source, DocumentRow.pages, DocumentRow.corrections),
+        DocumentRow.id,
+        DocumentRow.state,
+        DocumentRow.fingerprint,
+        DocumentRow.template_id,
+        DocumentRow.source,
+        DocumentRow.pages,
+        DocumentRow.corrections,
     )
     .where(_CHOSEN)
     .order_by(DocumentRow.id)

@@ -63,7 +63,7 @@ class Profiles:
     def take_in(self, template_id: int, carried: Iterable[Profile]) -> None:
         """A profile that the office has already is extended to the template. Any other is added beside the rest."""
         name, profiles = self.templates[template_id].name, self.all()
-        for own in carried:
+        for own in (one for one in carried if one.name and one.columns):
             twins = (at for at, one in enumerate(profiles) if _is_version_of(one, own))
             if (at := next(twins, len(profiles))) == len(profiles):
                 fresh = _each_column(own, lambda one: replace(one, content="") if one.shows == "constant" else one)

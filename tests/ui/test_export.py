@@ -59,7 +59,7 @@ def export(clerk, path):
 def test_each_document_goes_once_unless_it_changes_or_is_asked_for(clerk, tmp_path):
     first, _ = open_supplier(clerk, "Once", (1, 2))
     screen = settled(clerk)
-    assert screen.count.text() == "2 documents to export" and "Total: 360.00 £" in screen.totals.text()
+    assert screen.headline.text() == "2 documents to export" and "Total: 360.00 £" in screen.totals.text()
     screen.export_to(tmp_path / "no such folder" / "a.csv")
     assert settled(clerk).export_button.isEnabled() and "Nothing was exported" in clerk.notices[-1].text
 
@@ -67,7 +67,7 @@ def test_each_document_goes_once_unless_it_changes_or_is_asked_for(clerk, tmp_pa
     assert len(export(clerk, tmp_path / "a.csv")) == 3 and "Total: 360.00 £" in clerk.notices[-1].text
     assert not screen.export_button.isEnabled()
     screen.which.pick("all")
-    assert settled(clerk).count.text() == "2 documents to export"
+    assert settled(clerk).headline.text() == "2 documents to export"
     screen.which.pick("due")
 
     decide(clerk.studio.workspace, first, "approved", Total="121.00")

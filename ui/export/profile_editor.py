@@ -7,7 +7,17 @@ from typing import Any
 
 from PySide6.QtCore import QRegularExpression, QSignalBlocker, Qt
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineEdit, QListWidget, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QCompleter,
+    QDialog,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QPushButton,
+    QWidget,
+)
 
 from core.export.profile import DATE_PATTERN, Column, KeysByTemplate, Profile, standard_columns
 from core.schema import Result
@@ -95,11 +105,12 @@ class ProfileEditor(QDialog):
             self._options.addRow(name, choice)
         self.dates = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), self.tr("Dates"))
         self.dates.addItems(_DATES)
-        self.dates.setCompleter(None)
+        self.dates.setCompleter(QCompleter(self))  # an empty one, or a short pattern would be completed to a long one
         self.dates.setValidator(QRegularExpressionValidator(QRegularExpression(f"(?i){DATE_PATTERN}"), self))
         self.dates.setCurrentText(self.profile.dates)
         self.dates.currentTextChanged.connect(lambda text: self._set("dates", text.upper()))
-        self.header = QCheckBox(self.tr("Start with a row of headings"), checked=self.profile.header)
+        self.header = QCheckBox(self.tr("Start with a row of headings"))
+        self.header.setChecked(self.profile.header)
         self.header.toggled.connect(partial(self._set, "header"))
         self._options.addRow(self.tr("Dates"), self.dates)
         self._options.addRow(self.header)

@@ -120,13 +120,13 @@ class ExportScreen(Screen):
         return frame("", column(body, self._build_footer(), gap=0))
 
     def _build_footer(self) -> QFrame:
-        self.count, self.totals = label(look="heading"), label(look="muted", wrap=True)
+        self.headline, self.totals = label(look="heading"), label(look="muted", wrap=True)
         self.totals.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.export_button = button(self.tr("Export…"), self._choose_target, "primary")
         self.export_button.setMinimumWidth(120)
         self.export_button.setEnabled(False)
         shortcut(self, "Ctrl+E", self.export_button.click)
-        footer = row(column(self.count, self.totals, gap=2), self.export_button, margins=(20, 10, 16, 12), gap=16)
+        footer = row(column(self.headline, self.totals, gap=2), self.export_button, margins=(20, 10, 16, 12), gap=16)
         footer.setStretch(0, 1)
         return frame("bottom", footer)
 
@@ -204,7 +204,9 @@ class ExportScreen(Screen):
         self.which.offer(options)
         self.which.select(self._wanted)
         texts = {0: self.tr("Nothing to export"), 1: self.tr("1 document to export")}
-        self.count.setText(texts.get(count := len(self._chosen()), self.tr("{0:,} documents to export").format(count)))
+        self.headline.setText(
+            texts.get(count := len(self._chosen()), self.tr("{0:,} documents to export").format(count))
+        )
 
     def _show_unapproved(self) -> None:
         counts = sum((self.studio.counts[one] for one in self._template_ids()), Counter[str]())
