@@ -1,15 +1,17 @@
 """Works through the waiting documents. The workspace is its only memory, so after a restart it just carries on.
 
-Three stages overlap: a thread copies files, readers place them, and the model's worker extracts them.
+Three stages overlap: a thread copies files, a reader places them, and the model's worker extracts them.
 """
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from core.errors import ModelUnavailable, StudioError
 from core.jobs import placing, tasks
+from core.jobs.faults import explained
 from core.jobs.threads import Threads
 from core.jobs.worker import Job, Worker, WorkerCrashed
 from core.schema import DEFAULT_OCR, Result, Rules
@@ -20,7 +22,6 @@ from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 
 _COPIES_AT_ONCE = 20
-_CRASHED = "Reading this file stopped or took far too long. It may be damaged, or too large for this PC's memory."
 
 
 class Batch:
@@ -28,17 +29,16 @@ class Batch:
         self,
         workspace: Workspace,
         worker: Worker,
-        readers: Sequence[Worker],
+        reader: Worker,
         threads: Threads,
         *,
         changed: Callable[[], None],
         skipped: Callable[[int], None],  # given how many files were already listed
         stopped: Callable[[StudioError], None],
     ) -> None:
-        self._workspace, self._worker, self._readers, self._threads = workspace, worker, readers, threads
+        self._workspace, self._worker, self._reader, self._threads = workspace, worker, reader, threads
         self._changed, self._skipped, self._stopped = changed, skipped, stopped
-        self._copying = self._extracting = False
-        self._placing: dict[Worker, int] = {}
+        self._copying = self._placing = self._extracting = self._halted = False
         self._repeats = 0
         self._suspects: set[int] = set()  # documents that a process has died on once
         self._loaded: tuple[int | None, str] | None = None  # which process holds which model
@@ -63,7 +63,7 @@ class Batch:
 
     def pause(self, paused: bool) -> None:
         self._workspace.preferences.set("paused", paused)
-        self.paused = paused
+        self.paused, self._halted = paused, False
         self._finished_at.clear()
         self.advance()
 
@@ -72,13 +72,13 @@ class Batch:
         self.advance()
 
     def advance(self) -> None:
-        self._copy_next()
+        if not self._halted:
+            self._copy_next()
         if not self.paused:
             self._place_next()
             self._extract_next()
         if self.idle:
-            for reader in self._readers:
-                reader.release(after=20)  # a scanner's next file often follows soon
+            self._reader.release(after=20)  # a scanner's next file often follows soon
             if not self.paused:
                 self.finished = 0
                 self._finished_at.clear()
@@ -89,7 +89,8 @@ class Batch:
             return
         if originals := self._workspace.documents.uncopied(_COPIES_AT_ONCE):
             self._copying = True
-            self._threads.run(partial(self._workspace.files.keep_each, originals), self._copied, self._copying_failed)
+            copy = partial(self._workspace.files.keep_each, originals)
+            self._threads.run(copy, self._then(self._copied), self._copying_failed)
         elif self._repeats:
             repeats, self._repeats = self._repeats, 0
             self._skipped(repeats)
@@ -97,23 +98,19 @@ class Batch:
     def _copied(self, copies: Mapping[int, str | StudioError]) -> None:
         self._copying = False
         self._repeats += self._workspace.documents.record_copies(copies)
-        self._step_done()
 
     def _copying_failed(self, error: StudioError) -> None:
         self._copying = False
         self._halt(error)
 
     def _place_next(self) -> None:
-        for reader in self._readers:
-            if reader in self._placing or self._worker.hurried:  # Train gets every core
-                continue
-            unplaced = self._workspace.queue.next_to_place(self.shelved, self.favourite, list(self._placing.values()))
-            if unplaced is None:
-                return
-            self._placing[reader] = unplaced.entry.id
-            done = partial(self._placed, reader, unplaced.entry, self.shelved.mark)
-            failed = partial(self._placing_failed, reader, unplaced.entry)
-            reader.submit(Job(placing.place, self._order(unplaced), done, failed))
+        if self._placing or self._worker.hurried:  # Train gets every core
+            return
+        if unplaced := self._workspace.queue.next_to_place(self.shelved, self.favourite):
+            done = self._then(self._placed, unplaced.entry, self.shelved.mark)
+            failed = self._then(self._placing_failed, unplaced.entry)
+            self._reader.submit(Job(placing.place, self._order(unplaced), done, failed))
+            self._placing = True
 
     def _order(self, unplaced: Unplaced) -> tuple[placing.Order, placing.Models]:
         entry, files, models = unplaced.entry, self._workspace.files, self.shelved.models
@@ -124,17 +121,16 @@ class Batch:
         order = placing.Order(path, ocr, entry.template_id, entry.pages, unplaced.cut, self.seconds_a_page)
         return order, {one: (name, files.path(file)) for one, (name, file) in models.items()}
 
-    def _placed(self, reader: Worker, entry: Entry, mark: str, placements: list[Placement]) -> None:
-        del self._placing[reader]
+    def _placed(self, entry: Entry, mark: str, placements: list[Placement]) -> None:
+        self._placing = False
         self._suspects.discard(entry.id)
         if self._workspace.queue.place(entry, placements, mark) and entry.template_id is None:
             self.routed.update(placement.template_id for placement in placements if placement.template_id)
         if entry.state == "waiting":
             self.finished += sum(placement.template_id is None for placement in placements)
-        self._step_done()
 
-    def _placing_failed(self, reader: Worker, entry: Entry, error: StudioError) -> None:
-        del self._placing[reader]
+    def _placing_failed(self, entry: Entry, error: StudioError) -> None:
+        self._placing = False
         self._file_failed(entry, error)
 
     def _extract_next(self) -> None:
@@ -144,25 +140,25 @@ class Batch:
         entry = self._workspace.queue.next_to_extract((trained & {self.favourite}, trained & {self._last}, trained))
         if not entry or not entry.file or not entry.template_id or not (model := templates.model(entry.template_id)):
             return
-        self._extracting, self._last = True, entry.template_id
         model_path, path = map(self._workspace.files.path, (model.file, entry.file))
         rules = templates.named_rules(entry.template_id, model)
+        self._extracting, self._last = True, entry.template_id
         if self._loaded != (self._worker.pid, model.file):
             # A job of its own, so that a model that cannot load is not blamed on each file in turn.
-            loaded, failed = partial(self._model_loaded, model), partial(self._model_failed, entry)
+            loaded, failed = self._then(self._model_loaded, model), self._then(self._model_failed, entry)
             self._worker.submit(Job(tasks.load, (model_path, rules), loaded, failed))
             return
         arguments = (model_path, path, entry.source, entry.pages, rules, self.seconds_a_page)
-        done, failed = partial(self._extracted, entry, model, rules), partial(self._extraction_failed, entry)
+        done, failed = self._then(self._extracted, entry, model, rules), self._then(self._extraction_failed, entry)
         self._worker.submit(Job(tasks.extract, arguments, done, failed, gives_way=True))
 
     def _model_loaded(self, model: Model, _: None) -> None:
         self._loaded, self._extracting = (self._worker.pid, model.file), False
-        self.advance()
 
     def _model_failed(self, entry: Entry, error: StudioError) -> None:
         self._extracting = False
-        self.advance() if self._deserves_another_try(entry, error) else self._halt(error)
+        if not self._deserves_another_try(entry, error):
+            raise error
 
     def _extracted(self, entry: Entry, model: Model, rules: Rules, result: Result) -> None:
         self._extracting = False
@@ -171,7 +167,6 @@ class Batch:
         # Otherwise it stays waiting, for the newer model or rules.
         if current and (current.file, templates.named_rules(template_id)) == (model.file, rules):
             self._finish(entry, result, model)
-        self._step_done()
 
     def _extraction_failed(self, entry: Entry, error: StudioError) -> None:
         self._extracting = False
@@ -179,12 +174,10 @@ class Batch:
 
     def _file_failed(self, entry: Entry, error: StudioError) -> None:
         if isinstance(error, ModelUnavailable):
-            self._halt(error)
-            return
+            raise error
         if not self._deserves_another_try(entry, error):
-            message = _CRASHED if isinstance(error, WorkerCrashed) else str(error)
+            message = tasks.CRASHED if isinstance(error, WorkerCrashed) else str(error)
             self._finish(entry, Result(entry.source, "failed", message), None)
-        self._step_done()
 
     def _deserves_another_try(self, entry: Entry, error: StudioError) -> bool:
         """A process can die through no fault of its file's, as when another program takes all the memory."""
@@ -200,10 +193,19 @@ class Batch:
             self._finished_at.append(time.monotonic())
             self.finished += 1
 
-    def _step_done(self) -> None:
-        self.advance()
-        self._changed()
+    def _then(self, step: Callable[..., None], *arguments: object) -> Callable[[Any], None]:
+        """What follows a job. If its outcome cannot be saved, the batch pauses, and Resume does the job again."""
+
+        def follow(outcome: Any) -> None:
+            try:
+                step(*arguments, outcome)
+                self.advance()
+            except Exception as error:
+                self._halt(explained(error))
+            self._changed()
+
+        return follow
 
     def _halt(self, error: StudioError) -> None:
-        self.paused = True
+        self.paused = self._halted = True
         self._stopped(error)

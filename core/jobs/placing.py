@@ -8,7 +8,6 @@ from core.document import Document
 from core.jobs.tasks import reading
 from core.layout.wording import letters
 from core.progress import Progress
-from core.reading.threads import use_threads
 from core.routing.look import encode_look, look_of
 from core.routing.pipeline import Planned, plan
 from core.routing.shelf import Shelf
@@ -29,7 +28,6 @@ class Order(NamedTuple):
 
 
 def place(order: Order, models: Models, progress: Progress) -> list[Placement]:
-    use_threads(1)
     document = reading(order.path, order.ocr, order.seconds_a_page)
     names = {name: template_id for template_id, (name, _) in models.items()}
     shelf = Shelf(dict(models.values()))

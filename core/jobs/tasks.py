@@ -1,5 +1,6 @@
 """The functions that workers run. The window imports this to name them, so torch is imported only inside them."""
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -7,7 +8,8 @@ from typing import TYPE_CHECKING
 from core.document import Document
 from core.jobs.process import deadline
 from core.progress import Progress
-from core.reading.files import page_sizes, read_document
+from core.reading import cache
+from core.reading.files import file_digest, page_sizes, read_document
 from core.routing.shelf import Shelf
 from core.schema import Key, OcrEngine, Result, Rules, Sample, Settings, Value
 
@@ -15,10 +17,14 @@ if TYPE_CHECKING:
     from core.extraction.extractor import Extractor
 
 SECONDS_A_PAGE = 90.0  # many times what a dense scan takes on a slow PC
+CRASHED = "Reading this file stopped or took far too long. It may be damaged, or too large for this PC's memory."
 
 
-def read(path: Path, ocr: OcrEngine, progress: Progress) -> Document:
-    return reading(path, ocr, SECONDS_A_PAGE)
+def read(path: Path, ocr: OcrEngine, progress: Progress) -> tuple[Document, bool]:
+    """Also says whether an OCR engine had to be loaded for it."""
+    cached = cache.load(file_digest(path), ocr)
+    document = replace(cached, file=str(path)) if cached else reading(path, ocr, SECONDS_A_PAGE)
+    return document, not cached and any(page.origin == "ocr" for page in document.pages)
 
 
 def warm_up(settings: Settings, progress: Progress) -> None:

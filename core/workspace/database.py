@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, inspect
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError
 
 from core.errors import StudioError
+from core.workspace.files import DiskFull
 
 NEWEST = "0001"  # the last migration. Naming it here spares every start the import of Alembic.
 
@@ -21,6 +23,7 @@ def open_database(path: Path) -> Engine:
     engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=StaticPool, connect_args=options)
     event.listen(engine, "connect", _configure)
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+    event.listen(engine, "handle_error", _explain)
     try:
         with engine.begin() as connection:
             _migrate(connection)
@@ -40,6 +43,11 @@ def _configure(connection: sqlite3.Connection, _record: Any) -> None:
     # The exclusive lock lasts until the process ends, however it ends, so there is no stale lock to clear.
     for pragma in ("locking_mode=EXCLUSIVE", "journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _explain(context: ExceptionContext) -> None:
+    if getattr(context.original_exception, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+        raise DiskFull from context.original_exception
 
 
 def _migrate(connection: Connection) -> None:

@@ -69,6 +69,8 @@ class Documents:
                 row.status = result.status
             row.state, row.message, row.model = row.status, message, model
             row.extracted = msgspec.json.encode(values)
+            if row.template_id is None and row.file:  # it failed while being sorted again, so a new try starts there
+                row.stage = "copied"
             refresh(session, row, rematch=True)
             record(session, "failed" if result.status == "failed" else "extracted", row)
 

@@ -1,9 +1,11 @@
 """The workspace's own copy of each document, and its trained models."""
 
+import errno
 import os
 import shutil
 import uuid
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +14,13 @@ from core.reading.files import file_digest
 from core.reading.source import open_bytes
 
 _Id = TypeVar("_Id")
+
+
+class DiskFull(StudioError):
+    def __init__(
+        self, message: str = "The disk is full, so this was not saved. Free some space and try again."
+    ) -> None:
+        super().__init__(message)
 
 
 def printable(path: str | bytes | Path) -> str:
@@ -40,7 +49,7 @@ class FileStore:
         """The copy is what is hashed, so its name fits it even if the original is changing."""
         draft = self._folder / f".{uuid.uuid4().hex}.part"
         try:
-            with open_bytes(original) as source, draft.open("wb") as copy:
+            with open_bytes(original) as source, _noticing_a_full_disk(), draft.open("wb") as copy:
                 shutil.copyfileobj(source, copy)
                 copy.flush()
                 os.fsync(copy.fileno())  # the original may be thrown away as soon as this is listed
@@ -60,7 +69,7 @@ class FileStore:
         for key, original in originals.items():
             try:
                 copies[key] = self.keep(original)
-            except StudioError as error:
+            except UnreadableFile as error:
                 copies[key] = error
         return copies
 
@@ -77,3 +86,14 @@ class FileStore:
                 shutil.rmtree(entry, ignore_errors=True)
             else:
                 entry.unlink()
+
+
+@contextmanager
+def _noticing_a_full_disk() -> Iterator[None]:
+    """That is no fault of the file's, and the next would fare no better."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise DiskFull from error
+        raise

@@ -17,13 +17,13 @@ from core.workspace.entries import Entry
 from core.workspace.files import digest_of, printable
 from core.workspace.listing import folded
 from core.workspace.placement import Placement
-from core.workspace.rows import WHOLE_ROWS, derive, entry_of, refresh, touch
+from core.workspace.rows import WHOLE_ROWS, entry_of, refresh, touch
 from core.workspace.tables import ArrivalRow, DocumentRow, TemplateRow
 from core.workspace.templates import TRAINED
 
 Arrival = tuple[str, int, int]  # path, size, time of last change
 
-_NEXT = WHOLE_ROWS.order_by(None).where(DocumentRow.id.not_in(bindparam("busy", expanding=True))).limit(1)
+_NEXT = WHOLE_ROWS.order_by(None).limit(1)
 _WAITING = _NEXT.where(DocumentRow.state == "waiting", DocumentRow.stage == bindparam("stage")).order_by(
     DocumentRow.template_id, DocumentRow.id
 )
@@ -82,9 +82,9 @@ class Queue:
         taught = [(template_id, samples) for template_id, _, _, samples in rows]
         return Shelved(models, hashlib.sha256(msgspec.json.encode((look.VERSION, taught))).hexdigest()[:16])
 
-    def next_to_place(self, shelved: Shelved, first: int | None, busy: Collection[int]) -> Unplaced | None:
+    def next_to_place(self, shelved: Shelved, first: int | None) -> Unplaced | None:
         """New files come before unsorted ones, which are tried again when the templates have changed."""
-        values = {"busy": list(busy), "mark": shelved.mark, "stage": "copied"}
+        values = {"mark": shelved.mark, "stage": "copied"}
         favoured, trained = ({"templates": list(ids)} for ids in (shelved.models.keys() & {first}, shelved.models))
         tries = [(_IN_TEMPLATES, favoured), (_NEW_IN_INBOX, {}), (_IN_TEMPLATES, trained), *((q, {}) for q in _STALE)]
         with self._sessions() as session:
@@ -97,7 +97,7 @@ class Queue:
         """From the first set of templates that has one."""
         with self._sessions() as session:
             for ids in filter(None, template_ids):
-                values = {"busy": [], "stage": "placed", "templates": list(ids)}
+                values = {"stage": "placed", "templates": list(ids)}
                 if row := session.connection().execute(_IN_TEMPLATES, values).first():
                     return entry_of(row)
         return None
@@ -117,8 +117,6 @@ class Queue:
             trained = set(session.scalars(TRAINED.where(TemplateRow.id.in_(homes))))  # one may have been deleted
             row.part_of = row.part_of or row.id
             parts = [row, *(sibling_of(row) for _ in placements[1:])]
-            session.add_all(parts)
-            session.flush()
             for part, placement in zip(parts, placements, strict=True):
                 if (part.state, placement.template_id) == ("unsorted", None):
                     part.look, part.shelf = placement.look, mark
@@ -131,7 +129,9 @@ class Queue:
                     part.look, part.shelf, part.message = placement.look, mark, placement.doubt
                     part.heading = placement.heading
                     part.state = part.status = "unsorted"
-                derive(session, part)
+            session.add_all(parts)
+            session.flush()
+            touch(session, [part.id for part in parts])
             if len(parts) > 1:
                 record(session, "split", row, after=f"{len(parts)} documents")
             return True
@@ -144,7 +144,7 @@ def _is_still(row: DocumentRow | None, entry: Entry) -> bool:
 
 def sibling_of(row: DocumentRow) -> DocumentRow:
     """A new row for other pages of the same file."""
-    shared = ("template_id", "source", "name", "added", "file", "digest", "part_of")
+    shared = ("template_id", "source", "name", "added", "file", "digest", "part_of", "search")
     return DocumentRow(**{column: getattr(row, column) for column in shared})
 
 

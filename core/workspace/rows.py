@@ -69,9 +69,10 @@ def refresh(session: Session, row: DocumentRow, rematch: bool = False) -> None:
     entry = replace(entry_of(row), message=row.message)
     if row.status in EXTRACTED:
         row.status = entry.verdict()
-        if row.doubt is None or entry.approved:  # until then, it may be another supplier's number
-            form = form_of(session, row.template_id)
-            known = identity(form.keys, form.identifier, entry.values())
+        form, values = form_of(session, row.template_id), entry.values()
+        # A doubtful document may be another supplier's, and a doubtful number may be any number on the page.
+        if entry.approved or not (row.message or any(one.flags for one in values if one.key == form.identifier)):
+            known = identity(form.keys, form.identifier, values)
     if rematch or known != row.identity:
         row.identity = known
         for other in duplicates.recheck(session, row):

@@ -1,5 +1,7 @@
 """The inbox and the templates, each with the number of its documents that need a look."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
@@ -71,7 +73,7 @@ class Sidebar(QFrame):
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.setItemDelegate(_WithCount(self))
         # Not the current item, which merely tabbing into a list sets.
-        view.itemSelectionChanged.connect(lambda: [self.chosen.emit(one.data(_ID)) for one in view.selectedItems()])
+        view.itemSelectionChanged.connect(partial(self._choose_selected, view))
         view.itemActivated.connect(lambda item: self.chosen.emit(item.data(_ID)))
         return view
 
@@ -111,6 +113,10 @@ class Sidebar(QFrame):
         wanted = folded(self.search.text().strip())
         for item in map(self.list.item, range(self.list.count())):
             item.setHidden(wanted not in folded(item.text()))
+
+    def _choose_selected(self, view: QListWidget) -> None:
+        for item in view.selectedItems():
+            self.chosen.emit(item.data(_ID))
 
     def _choose_first(self) -> None:
         if found := [item for item in map(self.list.item, range(self.list.count())) if not item.isHidden()]:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QModelIndex, QSize, Qt
 from PySide6.QtWidgets import QDialog, QListView, QWidget
 
 from core.reading.files import page_sizes
@@ -23,7 +23,7 @@ def ask_cuts(parent: QWidget, pile: Pile, document_id: int) -> None:
 
     def show(sizes: list[tuple[float, float]]) -> None:
         if len(sizes) < 2:
-            studio.say(CutsDialog.tr("This file has only one page, so it cannot be split."))
+            studio.say(QCoreApplication.translate("CutsDialog", "This file has only one page, so it cannot be split."))
         elif not pile.closed:
             CutsDialog(parent, pile, entry, path, len(sizes)).open()
 

@@ -127,4 +127,4 @@ class TileView(QListView):
         self.tiles.endResetModel() if anew else self.viewport().update()
 
     def chosen(self) -> list[int]:
-        return sorted(row for span in self.selectionModel().selection() for row in range(span.top(), span.bottom() + 1))
+        return sorted(index.row() for index in self.selectedIndexes())

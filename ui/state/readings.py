@@ -49,6 +49,7 @@ class Readings(QObject):
         self._files, self._worker, self._threads = files, worker, threads
         self._known: OrderedDict[_Key, Reading | StudioError] = OrderedDict()
         self._asked: set[_Key] = set()
+        self._heavy: int | None = None  # the process that has loaded an OCR engine
 
     def get(self, file: str, ocr: OcrEngine, urgent: bool = False) -> Reading | StudioError | None:
         """None means not yet: `arrived` follows."""
@@ -65,7 +66,11 @@ class Readings(QObject):
         self._known = OrderedDict((key, known) for key, known in self._known.items() if isinstance(known, Reading))
         self.arrived.emit()
 
-    def _lay_out(self, key: _Key, document: Document) -> None:
+    def _lay_out(self, key: _Key, answer: tuple[Document, bool]) -> None:
+        document, used_ocr = answer
+        if used_ocr or self._heavy == self._worker.pid:
+            self._heavy = self._worker.pid
+            self._worker.release(after=15)  # the batch needs that memory for an engine of its own
         self._threads.run(partial(Reading, document), partial(self._keep, key), partial(self._keep, key))
 
     def _keep(self, key: _Key, reading: Reading | StudioError) -> None:

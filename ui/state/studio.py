@@ -1,6 +1,5 @@
 """What all templates share: the workspace, the workers, and the ways to tell the clerk something."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
@@ -16,8 +15,6 @@ from core.workspace.workspace import Workspace
 from ui.state.page_images import PageImages
 from ui.state.readings import Readings
 from ui.state.slices import Slices
-
-_READERS = min(os.cpu_count() or 1, 2)  # each holds an OCR engine, and all must fit an 8 GB PC
 
 
 @dataclass(frozen=True)
@@ -57,11 +54,11 @@ class Studio(QObject):
         self.images = PageImages(self._drawing)
         self.images.failed.connect(self.warn)
         self.slices, self._upkeep = Slices(), Slices()  # the clerk's edits never wait behind upkeep
-        self.readers = [Worker(f"batch reader {number + 1}", self.deliver) for number in range(_READERS)]
+        self.batch_reader = Worker("batch reader", self.deliver)  # one, since a second OCR engine would crowd 8 GB
         self.batch = Batch(
             workspace,
             self.worker,
-            self.readers,
+            self.batch_reader,
             self.threads,
             changed=self.announce_soon,
             skipped=self._skipped,
@@ -129,7 +126,7 @@ class Studio(QObject):
         self._gathering.stop()
         for runner in (
             self.reader,
-            *self.readers,
+            self.batch_reader,
             self.worker,
             self.deepener,
             self.grouper,

@@ -29,7 +29,7 @@ class Runner:
             )
         self.runners = [Worker("model", self.calls.put), Worker("reader", self.calls.put), Threads(1, self.calls.put)]
         worker, reader, threads = self.runners
-        self.batch = Batch(workspace, worker, [reader], threads, changed=int, skipped=int, stopped=self.stops.append)
+        self.batch = Batch(workspace, worker, reader, threads, changed=int, skipped=int, stopped=self.stops.append)
         self.batch.seconds_a_page = 0.3
 
     def add(self, *names):
@@ -90,3 +90,21 @@ def test_a_model_that_cannot_load_pauses_the_batch_and_fails_no_file(tmp_path, m
         runner.add("a", "b")
         runner.run()
         assert (set(runner.states().values()), runner.batch.paused, len(runner.stops)) == ({"waiting"}, True, 1)
+
+
+def test_a_full_disk_pauses_the_batch_until_there_is_room(tmp_path):
+    def leave_room(pages):
+        with runner.workspace.engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA max_page_count={pages}")
+
+    with closing(Runner(tmp_path)) as runner:
+        runner.add("a")
+        (tmp_path / "a").write_text("long " * 10_000)
+        leave_room(1)  # SQLite takes that as no more than it has
+        runner.run()
+        assert runner.states() == {"a": "waiting"}
+        assert "disk is full" in str(*runner.stops)
+        leave_room(10_000)
+        runner.batch.pause(False)
+        runner.run()
+        assert runner.states() == {"a": "ok"}

@@ -9,6 +9,7 @@ from core.schema import Key, Result, Rules, Value
 from core.workspace.documents import Review
 from core.workspace.lesson import Field, Lesson
 from core.workspace.placement import Placement
+from core.workspace.queue import Shelved
 from core.workspace.workspace import Workspace
 
 FIELDS = {one: (Field(Key("Number")), Field(Key("Total", "amount"))) for one in (1, 2)}
@@ -115,6 +116,14 @@ def test_the_identifier_decides_once_the_documents_are_identified_again(office):
     assert office.filing.identity_basis(1) != basis
 
 
+def test_a_doubtful_document_is_reviewed_before_it_is_taken_for_a_rescan(office):
+    office.decide(office.read(office.add("a"), "A-100"), "approved")
+    second = office.read(office.add("b", doubt="It may be another supplier's."), "A-100")
+    assert office.states() == ["approved", "review"]
+    office.decide(second, "approved")
+    assert office.states() == ["approved", "duplicate"]
+
+
 def test_removing_the_original_frees_one_duplicate_until_it_is_undone(office):
     for content in "aab":
         office.read(office.add(content), "A-100")
@@ -179,6 +188,15 @@ def test_new_cuts_keep_the_parts_that_did_not_change(office):
     assert office.texts(1) == ["1.00", "A-999"]
     office.filing.restore(snapshot)
     assert office.filing.parts(1) == before
+
+
+def test_an_unsorted_document_is_offered_again_for_new_templates_and_after_a_failure(office):
+    one, queue = office.add("a", None), office.workspace.queue
+    assert queue.next_to_place(Shelved({}, ""), None) is None
+    assert queue.next_to_place(Shelved({}, "others"), None).entry.id == one
+    office.documents.record_result(one, Result("", "failed", "It stopped."), ())
+    office.documents.extract_again(None, ["failed"])
+    assert queue.next_to_place(Shelved({}, ""), None).entry.id == one
 
 
 def test_the_parts_of_a_file_are_duplicates_only_of_the_same_pages(office):
