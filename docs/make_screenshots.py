@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 IN_THE_DOCS = {"teach-light": "teach", "items-light": "line-items", "extract-light": "extract"}
 IN_THE_DOCS |= {"review-light": "review", "review-dark": "review-dark", "export-light": "export"}
+IN_THE_DOCS |= {"columns-light": "columns"}
 
 
 def tour(folder, size):
@@ -54,6 +55,10 @@ def tour(folder, size):
         yield clerk, "extract"
         clerk.review("larkfield-04.pdf")
         yield clerk, "review"
+        clerk.keys("F7")
+        clerk.wait(lambda: clerk.view.review.columns.tiles.tiles and clerk.view.review.columns.is_drawn())
+        yield clerk, "columns"
+        clerk.press("Documents")
         clerk.review("larkfield-07.pdf")
         yield clerk, "review-scan"
         clerk.review("larkfield-09.pdf")

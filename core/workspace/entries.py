@@ -112,11 +112,6 @@ class Entry:
         return tuple(value for value in self.extracted if value.key == field_id)
 
 
-def is_typed(value: Value) -> bool:
-    """Whatever was read from the page has boxes."""
-    return value.text is not None and not value.boxes
-
-
 def read_as(field: Field, text: str, style: Style) -> Value:
     parsed = parse(text, field.key.kind, style)
     return Value(field.id, None, text, parsed.value, 1.0, parsed.flags, currency=parsed.currency)

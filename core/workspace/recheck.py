@@ -110,7 +110,8 @@ def _named(values: Values, names: Mapping[str, str]) -> list[Value]:
 
 def _identities(values: Values) -> dict[Slot, Hashable]:
     """What stays the same when rows are added or removed above. A typed or empty cell goes by its printed row."""
-    rows = {value.row: (value.page, value.boxes) for value in values.values() if value.row is not None and value.boxes}
+    printed = (value for value in values.values() if value.row is not None and value.boxes)
+    rows: dict[int | None, Hashable] = {value.row: (value.page, value.boxes) for value in printed}
     return {
         slot: (value.key, value.text, value.page, value.boxes or rows.get(value.row, slot.position))
         for slot, value in values.items()

@@ -18,7 +18,11 @@ def shared_clerk(qapp, tmp_path_factory):
 def clerk(shared_clerk):
     shared_clerk.activate()
     shared_clerk.notices.clear()
-    return shared_clerk
+    yield shared_clerk
+    # Or the next test's files, which may be the same, would be duplicates of these.
+    workspace = shared_clerk.studio.workspace
+    workspace.filing.remove([one for home in workspace.documents.counts() for one in workspace.documents.states(home)])
+    shared_clerk.studio.announce()
 
 
 @pytest.fixture(scope="session")

@@ -27,6 +27,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from ui.review.keys import KeySheet
+from ui.state import bulk, stepper
 from ui.state.project import Step
 from ui.state.training import Training
 
@@ -274,6 +275,30 @@ def test_approving_the_unflagged_is_one_step_and_leaves_every_doubt(clerk, add):
     assert list(clerk.project.states.values()) == ["approved", "review", "review", "approved"]
     clerk.keys("Ctrl+Z")
     assert (list(clerk.project.states.values()), clerk.view.step) == (["ok", "review", "review", "ok"], Step.EXTRACT)
+
+
+def test_a_long_approval_leaves_alone_what_is_edited_meanwhile(clerk, add, monkeypatch):
+    monkeypatch.setattr(stepper, "_SECONDS", 0)
+    monkeypatch.setattr(bulk, "_SLICE", 1)
+    for seed in (1, 2, 3):
+        add(seed)
+    clerk.review("1.pdf")
+    clerk.view.extract.approve_button.click()
+    clerk.write("A-7")
+    clerk.view.save_typing()
+    clerk.wait(lambda: clerk.notices)
+    assert list(clerk.project.states.values()) == ["ok", "approved", "approved"]
+    assert exported(clerk, "1.pdf")[NUMBER, None].text == "A-7"
+
+
+def test_the_menu_leads_to_moving_cutting_and_a_copy_with_highlights(clerk, add):
+    add(1, rows=70)
+    clerk.studio.workspace.templates.create("Other")
+    clerk.review("1.pdf")
+    for text in ("Move to template…", "Adjust the cuts…", "Save a copy with highlights…"):
+        clerk.choose(lambda: clerk.keys("F9"), text)
+        clerk.wait(QApplication.activeModalWidget, seconds=20).reject()
+        clerk.activate()
 
 
 def test_a_duplicate_is_opened_and_declared_not_to_be_one(clerk, add):

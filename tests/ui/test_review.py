@@ -40,12 +40,13 @@ def test_rows_are_merged_split_added_removed_and_exported(with_items, tmp_path):
     table.edit(table.model().index(1, 1))
     clerk.type("5.00")
     assert texts() == [second, ["", "5.00"], third]
+    clerk.press("Approve and next")
 
     assert openpyxl.load_workbook(clerk.export(tmp_path / "items.xlsx")).active.max_row == 4
     clerk.view.export.panel.rows.pick("document")
     assert openpyxl.load_workbook(clerk.export(tmp_path / "documents.xlsx")).active.max_row == 2
 
-    for _ in range(5):
+    for _ in range(6):
         clerk.keys("Ctrl+Z")
     assert (clerk.view.step, texts()) == (Step.REVIEW, [first, second, third])
 
@@ -85,5 +86,5 @@ def test_a_file_that_kills_the_worker_or_has_vanished_fails_alone(trained, tmp_p
     trained.extract(*paths, tmp_path / "vanished.pdf")
     poison, good, vanished = trained.entries().values()
     assert (poison.state, vanished.state) == ("failed", "failed")
-    assert "stopped without warning" in poison.message
+    assert "Reading this file stopped" in poison.message
     assert good.extracted

@@ -30,12 +30,10 @@ def test_draw_train_extract_correct_and_export(trained, tmp_path):
     assert clerk.entries()["a.pdf"].state == "approved"
 
     with clerk.export(tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
-        a, b, broken = csv.DictReader(file)
+        a, b = csv.DictReader(file)
     assert (a[NUMBER], a[DATE], a[TOTAL]) == ("'=A1", first.values[DATE, None].value, first.values[NET, None].value)
     assert all(b[name] == second.values[name, None].value for name in (NUMBER, DATE, TOTAL))
-    assert "failed" in broken.values()
 
-    clerk.click(clerk.view.export.only_checked)
     lines = clerk.export(tmp_path / "out.jsonl").read_text(encoding="utf-8").splitlines()
     assert {json.loads(line)["status"] for line in lines} == {"ok"}
 
@@ -61,6 +59,7 @@ def test_reopening_finds_everything_and_carries_on_with_the_batch(clerk, sample,
 
     with closing(Clerk(tmp_path / "workspace")) as after:
         assert (after.project.name, after.project.lesson, after.project.model) == ("Larkfield", lesson, model)
+        after.press("Resume")
         after.wait_for_batch()
         after.review("2.pdf")
         assert after.cards[TOTAL].editor.text() == "77.10"

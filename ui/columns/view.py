@@ -52,14 +52,16 @@ class ColumnReview(QWidget):
 
     def _build(self) -> None:
         back = button(self.tr("Documents"), partial(self.left.emit, None, None), "quiet", "left")
-        self.chooser = named(QComboBox(minimumWidth=200, maximumWidth=320), self.tr("Field"))
+        self.chooser = named(QComboBox(), self.tr("Field"))
+        self.chooser.setFixedWidth(220)
         self._count = label(look="muted")
         show = button(self.tr("Open the document"), self._open_document, "quiet")
         show.setToolTip("F7")
         top = frame("top", row(back, self.chooser, self._count, None, show, margins=(8, 5, 10, 5), gap=10))
 
-        self.grid = named(QTableView(showGrid=False, tabKeyNavigation=False), self.tr("Values across the batch"))
+        self.grid = named(QTableView(showGrid=False), self.tr("Values across the batch"))
         self.grid.setProperty("look", "tiles")
+        self.grid.setTabKeyNavigation(False)
         self.grid.setModel(self.tiles)
         self._painter = TilePainter(self.grid, self._project, self.tiles)
         self.grid.setItemDelegate(self._painter)

@@ -18,7 +18,9 @@ class DocumentView(QTableView):
     relisted = Signal()
 
     def __init__(self, project: Project) -> None:
-        super().__init__(showGrid=False, alternatingRowColors=True, tabKeyNavigation=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(self.tr("Documents"))
         self._project = project
         self.documents, self.query = DocumentTable(project), Query()

@@ -65,7 +65,9 @@ class KeySheet(QDialog):
         }
         rows = {"Ctrl+L; Ctrl+D": self.tr("Add and remove a row"), "Ctrl+J; Ctrl+K": self.tr("Merge and split rows")}
         field = {"Enter": self.tr("Approve this value"), "Ctrl+Enter": self.tr("Approve those in view")}
-        grid = QGridLayout(horizontalSpacing=16, verticalSpacing=7)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(16)
+        grid.setVerticalSpacing(7)
         self._add_section(grid, 0, 0, self.tr("A value"), value)
         self._add_section(grid, 0, 3, self.tr("The document"), document)
         self._add_section(grid, len(value) + 2, 0, self.tr("Line items"), rows)

@@ -74,8 +74,9 @@ class Bulk(QObject):
     def _decisions(self, document_ids: Sequence[int], decide: Decide) -> Generator[float, None, list[Decision]]:
         decisions: dict[int, Decision | None] = {}
         for share, entries in in_slices(self._project, document_ids):
+            if share:  # a few documents are decided before the clerk's next key, however busy the PC is
+                yield share
             decisions |= {entry.id: decide(entry) for entry in entries}
-            yield share
         # Whatever has changed meanwhile is left alone, or an edit would be overwritten.
         return [decision for one, decision in decisions.items() if decision and one not in self._changed]
 
