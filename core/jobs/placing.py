@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from core.batch import steps
 from core.document import Document
+from core.jobs.process import deadline
 from core.jobs.tasks import reading
 from core.layout.wording import letters
 from core.progress import Progress
@@ -20,7 +22,7 @@ Models = Mapping[int, tuple[str, Path]]  # by template id: its name and its mode
 
 class Order(NamedTuple):
     path: Path
-    ocr: OcrEngine
+    ocr: OcrEngine  # of its template, if that is known
     template_id: int | None  # None asks for routing
     pages: tuple[int, ...] | None
     cut: bool  # its pages are settled
@@ -28,16 +30,19 @@ class Order(NamedTuple):
 
 
 def place(order: Order, models: Models, progress: Progress) -> list[Placement]:
-    document = reading(order.path, order.ocr, order.seconds_a_page)
-    names = {name: template_id for template_id, (name, _) in models.items()}
-    shelf = Shelf(dict(models.values()))
+    shelf, ids = Shelf(dict(models.values())), {name: template_id for template_id, (name, _) in models.items()}
     template = None if order.template_id is None else models[order.template_id][0]
-    pages = (order.pages or range(len(document.pages))) if order.cut else None
+    engines = tuple(shelf.engines()) if template is None else (order.ocr,)
+    document = reading(order.path, engines[0], order.seconds_a_page)
+    with deadline(order.seconds_a_page * (len(document.pages) + 1)):
+        if order.cut:
+            parts = plan(shelf, document, template=template, pages=order.pages or range(len(document.pages)))
+        else:
+            given, read = steps.Input("", order.path), steps.Reading(document, "", None)
+            (document, _, _), _, parts = steps.planned(steps.Order(shelf, template, engines), given, read)
     return [
-        Placement(part.pages, names[part.template], part.doubt)
-        if part.template is not None
-        else _unclaimed(document, part)
-        for part in plan(shelf, document, template=template, pages=pages)
+        _unclaimed(document, part) if part.template is None else Placement(part.pages, ids[part.template], part.doubt)
+        for part in parts
     ]
 
 
