@@ -19,7 +19,7 @@ BOX_FORMAT = "Boxes are [x0, y0, x1, y1] from the top left of the page"
 
 
 class _Word(Struct, gc=False):
-    text: str
+    text: str | None
     box: Corners
     line: int | None = None
 
@@ -77,7 +77,7 @@ def _page(page: GivenPage, number: int, line: Line) -> Page:
     words = tuple(
         Word(text, to_box(word.box), line=word.line)
         for word in page.words
-        if (text := " ".join(word.text.replace("\0", "").split()))
+        if (text := " ".join((word.text or "").replace("\0", "").split()))
     )
     if 2 * sum(ends_in_a_size(word.box) for word in page.words) > len(page.words):
         raise line.error(f"the boxes on page {number} seem to end in a width and a height. {BOX_FORMAT}")

@@ -4,6 +4,7 @@ import gzip
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -43,7 +44,7 @@ def read_lines(path: Path) -> Iterator[Line]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rb") as file:
-            for number, content in enumerate(file, 1):
+            for number, content in enumerate(chain.from_iterable(map(bytes.splitlines, file)), 1):
                 if content.removeprefix(b"\xef\xbb\xbf").strip():
                     yield Line(f"{path}, line {number}", content)
     except (OSError, EOFError, zlib.error) as error:

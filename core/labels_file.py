@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast, get_args
 
 from msgspec import Meta, Struct
 
@@ -24,11 +24,21 @@ _Name = Annotated[str, Meta(pattern=r"\S")]
 _Index = Annotated[int, Meta(ge=0)]
 
 
+def _choice(word: str | None, choices: object) -> str | None:
+    """One of a Literal's words, in any case and with any spaces round it."""
+    if word is not None and (word := word.strip().lower()) not in get_args(choices):
+        raise ValueError(f'"{word}" must be one of {", ".join(get_args(choices))}')
+    return word
+
+
 class _Declared(Struct):
     key: _Name
-    kind: Kind | None = None
-    repeats: Repeats | None = None
+    kind: str | None = None
+    repeats: str | None = None
     table: _Name | None = None
+
+    def __post_init__(self) -> None:
+        self.kind, self.repeats = _choice(self.kind, Kind), _choice(self.repeats, Repeats)
 
 
 class _Marked(Struct):
@@ -36,8 +46,11 @@ class _Marked(Struct):
     boxes: list[Corners]
     page: _Index | None = None
     row: _Index | None = None
-    kind: Kind | None = None
+    kind: str | None = None
     value: str | bool | int | float | None = None
+
+    def __post_init__(self) -> None:
+        self.kind = _choice(self.kind, Kind)
 
 
 class _Entry(Struct):
@@ -153,8 +166,8 @@ def _keys(declared: Sequence[_Declared], samples: Sequence[Sample]) -> list[Key]
     return [
         Key(
             key.key,
-            key.kind or _common_kind(kinds[key.key]),
-            key.repeats or repeats.get(key.key, "column" if key.table else "one"),
+            cast(Kind, key.kind or _common_kind(kinds[key.key])),
+            cast(Repeats, key.repeats or repeats.get(key.key, "column" if key.table else "one")),
             key.table or DEFAULT_TABLE,
         )
         for key in declared

@@ -159,4 +159,4 @@ def export(
     """
     from gc_studio.templates import checked_order, exporter
 
-    return exporter(checked_order(templates), Path(path), rows, profile and fspath(profile))(results)
+    return exporter(checked_order(templates), Path(path), rows, fspath(profile) if profile else None)(results)

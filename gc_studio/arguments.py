@@ -127,7 +127,7 @@ def _result_options(parser: ArgumentParser) -> None:
 
 def _readers(add_argument: Callable[..., object]) -> None:
     add_argument(
-        "--readers", type=_whole, metavar="N", help="processes that read files (default: one a core, up to 3; 0: none)"
+        "--readers", type=_whole, metavar="N", help="processes that read files (default: up to 2; 0 starts none)"
     )
 
 

@@ -9,15 +9,14 @@ from pathlib import Path
 from core.batch.steps import Reading, read
 from core.errors import StudioError, UnreadableFile
 from core.jobs.process import deadline
+from core.jobs.tasks import CRASHED, SECONDS_A_PAGE
 from core.jobs.worker import Job, Worker, WorkerCrashed
 from core.progress import Progress
 from core.reading.threads import use_threads
 from core.schema import OcrEngine
 
-SECONDS_A_PAGE = 120.0  # after which a file is taken to hang
-# An engine takes a few hundred megabytes in each process, and EasyOCR over a gigabyte.
-_MOST: dict[OcrEngine, int] = {"rapidocr": 3, "easyocr": 1}
-_STOPPED = "Reading this file hung or stopped without warning. It may be damaged, or too large for this PC's memory."
+# To stay within 2.5 GB beside the model: on scans a reader takes up to 800 MB, and with EasyOCR twice that.
+_MOST: dict[OcrEngine, int] = {"rapidocr": 2, "easyocr": 1}
 
 
 def usual_readers(ocr: OcrEngine) -> int:
@@ -56,7 +55,7 @@ class Readers:
     def _start(self, worker: Worker, path: Path, future: Future[Reading]) -> None:
         def finish(outcome: Reading | StudioError) -> None:
             if isinstance(outcome, StudioError):
-                future.set_exception(UnreadableFile(_STOPPED) if isinstance(outcome, WorkerCrashed) else outcome)
+                future.set_exception(UnreadableFile(CRASHED) if isinstance(outcome, WorkerCrashed) else outcome)
             else:
                 future.set_result(outcome)
             self._idle.append(worker)

@@ -74,7 +74,7 @@ def read(
 def extract(order: Order, given: Input, reading: Callable[[], Reading]) -> Iterator[Outcome]:
     """At least one outcome, whatever goes wrong. Only a failure that no other input would escape is raised."""
     try:
-        (document, digest, _), ocr, parts = _planned(order, given, reading())
+        (document, digest, _), ocr, parts = planned(order, given, reading())
     except Exception as error:
         yield Outcome(failure(given.source, error))
         return
@@ -104,7 +104,7 @@ def failure(source: str, error: Exception) -> Result:
     return Result(source, "failed", f"GC Studio ran into a fault of its own on this document: {error!r}")
 
 
-def _planned(order: Order, given: Input, reading: Reading) -> tuple[Reading, OcrEngine, list[Planned]]:
+def planned(order: Order, given: Input, reading: Reading) -> tuple[Reading, OcrEngine, list[Planned]]:
     """A scan that no template claims may be in a script that only another template's engine reads."""
     parts = plan(order.shelf, reading.document, template=order.template, surveys=reading.surveys)
     if _is_scanned(reading.document) and not any(part.template for part in parts):

@@ -19,12 +19,21 @@ _HEAD_LINES = 25
 _LINES_APART = 4  # how far a caption may move between two documents of one layout
 _CAPTION = 30  # letters; more make a sentence
 _LAST_PAGES = 6  # in which a document's totals are looked for, since terms may follow them
+_SLIPS = 2  # misread characters in one figure
 _MOST_NAMED = 5
 
 
 class Part(NamedTuple):
     pages: tuple[int, ...]
     doubt: str | None = None  # why it may be more than one document
+
+
+class _Changes(NamedTuple):
+    """What differs, under the same caption, from a first page."""
+
+    in_head: list[Captioned]  # numbers and dates
+    beyond_misreading: list[Captioned]
+    totals: bool
 
 
 def split_pages(pages: Sequence[Survey], taught: Callable[[Sheet], bool]) -> list[Part]:
@@ -78,7 +87,30 @@ def _is_next_of_its_kind(before: Survey, page: Survey) -> bool:
 
 def _after_its_like(earlier: Sequence[Survey], page: Survey, likeness: float) -> Verdict:
     """For a page laid out like the first: a repeated header keeps its figures, and a new document changes them."""
-    first = earlier[0]
+    first, last = earlier[0], earlier[-1]
+    changes = _changes(first, page)
+    new_code = any(figure.kind == "code" and figure.line < TOP_LINES for figure in changes.beyond_misreading)
+    more_to_come = last.number is not None and last.number < (last.count or 0)
+    if page.number not in (None, 1) or (page.number is None and more_to_come):
+        # A print run may number the pages of all its documents together, and a page may be missing.
+        return "may begin" if new_code and likeness >= ALIKE else "goes on"
+    if page.number == 1:
+        if more_to_come and page.scanned and not changes.beyond_misreading:
+            return "may begin"
+        return "begins" if likeness >= ALIKE or changes.in_head else "goes on"
+    own_date = bool(page.dates and first.dates) and page.dates.isdisjoint(first.dates)
+    if changes.totals and (changes.in_head or own_date):
+        return "begins"
+    follows_totals = _is_a_bill(page) and _is_settled(earlier, page)
+    if likeness < ALIKE:
+        return "may begin" if follows_totals or new_code else "goes on"
+    is_a_copy = bool(page.amounts) and _mostly_equal(page.amounts, first.amounts) and page.dates == first.dates
+    if changes.beyond_misreading or is_a_copy or (changes.in_head and follows_totals):
+        return "begins"
+    return "may begin" if changes.in_head or changes.totals or follows_totals else "goes on"
+
+
+def _changes(first: Survey, page: Survey) -> _Changes:
     pairs = _pairs(first, page)
     changed = [
         (old, new)
@@ -86,31 +118,18 @@ def _after_its_like(earlier: Sequence[Survey], page: Survey, likeness: float) ->
         # One may hold the other where a neighbour runs into it.
         if not (first.prints(new.text) or page.prints(old.text) or old.text in new.text or new.text in old.text)
     ]
-    in_head = [
-        (old, new)
+    distances = {
+        new.text: (Levenshtein.distance(old.text, new.text), new)
         for old, new in changed
         if new.kind != "amount" and new.line < _HEAD_LINES and abs(old.line - new.line) <= _LINES_APART
-    ]
-    scanned = first.scanned or page.scanned
-    plain = [new for old, new in in_head if not scanned or Levenshtein.distance(old.text, new.text) > 1]
-    if page.number not in (None, 1):
-        # A print run may number the pages of all its documents together.
-        renumbered = any(new.kind == "code" and new.line < TOP_LINES for new in plain)
-        return "may begin" if renumbered and likeness >= ALIKE else "goes on"
-    if page.number == 1:
-        return "begins" if likeness >= ALIKE or in_head else "goes on"
-    totals = {new.caption for _, new in pairs if new.kind == "amount"}
-    own_totals = len(totals) > 1 and any(new.kind == "amount" for _, new in changed)
-    own_date = bool(page.dates and first.dates) and page.dates.isdisjoint(first.dates)
-    if own_totals and (in_head or own_date):
-        return "begins"
-    follows_totals = _is_a_bill(page) and _is_settled(earlier, page)
-    if likeness < ALIKE:
-        return "may begin" if follows_totals or any(new.kind == "code" for new in plain) else "goes on"
-    is_a_copy = bool(page.amounts) and _mostly_equal(page.amounts, first.amounts) and page.dates == first.dates
-    if plain or is_a_copy or len({new.text for _, new in in_head}) > 1:
-        return "begins"
-    return "may begin" if in_head or own_totals or follows_totals else "goes on"
+    }
+    in_head = [new for _, new in distances.values()]
+    # OCR gets a digit wrong here and there. It seldom does so in most figures, or several times in one.
+    kept = {new.text for old, new in pairs if old.text == new.text}
+    misread = (first.scanned or page.scanned) and len(in_head) <= max(len(kept), 1)
+    beyond = [new for distance, new in distances.values() if not misread or distance > _SLIPS]
+    totals = sum(new.kind == "amount" for _, new in pairs) > 1 and any(new.kind == "amount" for _, new in changed)
+    return _Changes(in_head, beyond, totals)
 
 
 def _after_another(earlier: Sequence[Survey], page: Survey, known: Callable[[Sheet], bool]) -> Verdict:

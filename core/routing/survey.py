@@ -115,7 +115,7 @@ def _captioned(layout: Layout, texts: list[str]) -> Iterator[Captioned]:
     priced = Counter(line for line, token in zip(lines, tokens, strict=True) if token.type == "amount")
     worded = np.array([token.type == "word" for token in tokens], bool)
     wording = [""] * len(layout.segments)
-    for at in np.flatnonzero(worded):
+    for at in np.flatnonzero(worded).tolist():
         wording[segments[at]] += letters(texts[at])
     recurring = {text for text, count in Counter(wording).items() if count > 2}
     for at, token in enumerate(tokens):

@@ -82,6 +82,12 @@ def test_a_meaning_may_be_typed_in_any_form_that_has_one_reading(read):
 def test_a_file_saved_by_notepad_reads_the_same(read):
     lines = [json.dumps({"keys": [{"key": "größe"}]}, ensure_ascii=False), json.dumps(sample(marked("größe")))]
     assert read("\ufeff" + lines[0] + "\r", " \r", lines[1] + "\r", "") == read(*lines)
+    assert read("\r".join(lines)) == read(*lines)
+
+
+def test_kinds_may_be_typed_in_any_case(read):
+    keys, _ = read({"keys": [{"key": "a", "kind": " Amount", "repeats": "MANY"}]}, sample(marked("b", 1, kind="Date")))
+    assert keys == [Key("a", "amount", "many"), Key("b", "date")]
 
 
 def test_boxes_dragged_backwards_or_over_the_edge(read):
@@ -97,7 +103,7 @@ def test_boxes_dragged_backwards_or_over_the_edge(read):
         ({"name": "a.pdf"}, "needs `keys`, `file` or `pages`"),
         ({"file": "a.pdf"}, "no `values`"),
         ({"file": "absent.pdf", "values": []}, "absent.pdf"),
-        ({"keys": [{"key": "b", "kind": "money"}]}, "money"),
+        ({"keys": [{"key": "b", "kind": "money"}]}, '"money" must be one of text, date'),
         ({"keys": [{"key": "a", "kind": "date"}]}, "declared twice"),
         (sample(marked(" ")), r"values\[0\].key"),
         (sample(marked("a", kind="date"), marked("a", kind="amount")), "amount here and date earlier"),
@@ -131,6 +137,7 @@ def test_a_file_that_is_no_use_at_all(tmp_path, content, cause):
 
 def test_given_documents_may_be_gzipped(tmp_path):
     page = PAGE | {"words": [{"text": "Total\0\n", "box": [1, 2, 3, 4], "line": 7}, {"text": " ", "box": [1, 2, 3, 4]}]}
+    page["words"].append({"text": None, "box": [1, 2, 3, 4]})
     (tmp_path / "in.jsonl.gz").write_bytes(gzip.compress(json.dumps({"id": 12, "pages": [page]}).encode()))
     ((name, document),) = read_given_documents(tmp_path / "in.jsonl.gz")
     assert (name, [(word.text, word.line) for word in document.pages[0].words]) == ("12", [("Total", 7)])

@@ -84,4 +84,4 @@ def test_a_file_that_hangs_or_kills_its_reader_fails_alone(template, files, tmp_
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setattr(readers, "SECONDS_A_PAGE", 3)
     bad, good = gc_studio.extract(template, [files / "3.pdf", files / "1.pdf"], readers=1)
-    assert (bad.status, "hung or stopped" in bad.message, bool(good.values)) == ("failed", True, True)
+    assert (bad.status, "stopped or took far too long" in bad.message, bool(good.values)) == ("failed", True, True)

@@ -47,6 +47,9 @@ def test_a_full_header_repeated_on_each_page_is_one_document_until_its_number_ch
     rows, more = ["Hammer\t2\t10.00\t20.00", "Carried forward\t20.00"], ["Saw\t1\t5.00\t5.00", "Total due\t25.00"]
     assert lengths(page(10231, *rows), page(10231, "Brought forward\t20.00", *more)) == [2]
     assert lengths(page(10231, *more), page(10232, *more)) == [1, 1]
+    # On a scan, the new number may be a misreading.
+    (part,) = split(badly_scanned(joined(page(10231, *rows), page(10237, "Brought forward\t20.00", *more)), 0))
+    assert part.doubt == "Another document may begin on page 2."
 
 
 def test_a_copy_is_a_document_of_its_own_so_that_its_rows_do_not_count_twice():
