@@ -10,13 +10,16 @@ from pathlib import Path
 import msgspec
 import torch
 
-from core.batch import extract_sources
+from core.batch import find_sources
 from core.compositor.encoder import load_encoder
 from core.export import export
 from core.extraction.parsing import Style, learn_styles, parse
+from core.given import read_given_documents
+from core.json_lines import is_json_lines
 from core.labels_file import read_labels
 from core.layout.layout import Layout
 from core.progress import silent
+from core.reading.files import read_document
 from core.schema import DEFAULT_ENCODER, DEFAULT_OCR, Key, Result, Settings, Value
 from core.training.examples import resolve, shown
 
@@ -77,6 +80,12 @@ class Tagger:
         return Result(source, "ok", None, tuple(values))
 
 
+def documents(paths):
+    for source in find_sources(paths)[0]:
+        path = Path(source)
+        yield from read_given_documents(path) if is_json_lines(path) else [(source, read_document(path))]
+
+
 def main(arguments):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=["train", "extract"])
@@ -88,7 +97,11 @@ def main(arguments):
         train(options.file, options.output)
     else:
         tagger = Tagger(options.file)
-        export(extract_sources(tagger, options.paths), tagger.template.keys, options.output)
+        export(
+            (tagger.extract(document, name) for name, document in documents(options.paths)),
+            tagger.template.keys,
+            options.output,
+        )
 
 
 if __name__ == "__main__":

@@ -29,10 +29,9 @@ class LowRank(nn.Module):
 class TunedEncoder(Encoder):
     """A copy of `base` whose `tunable` weights are `changes`, or ready to be trained if there are none."""
 
-    quantised = None  # it has to learn, or has learned
-
     def __init__(self, base: Encoder, full: bool, changes: Mapping[str, Tensor]) -> None:
         super().__init__(base.folder)
+        self.needs_transformers = True
         self._base, self._full, self._changes = base, full, changes
         digest = hashlib.sha256(base.fingerprint.encode())
         for name in sorted(changes):

@@ -4,18 +4,20 @@ import io
 from pathlib import Path
 from typing import Any
 
+import resources
 from core.errors import ModelUnavailable
 from core.progress import Progress
 
 # Weights are taken only as safetensors, which cannot hold code.
 WEIGHTS = "model.safetensors"
 _FILES = ["*.json", "*.txt", "*.model", WEIGHTS]
+BUNDLED = resources.FOLDER / "encoders"  # an installer puts its encoder here, under its name on the hub
 
 
 def encoder_folder(name: str, progress: Progress) -> Path:
     """`name` is a folder or a model on the Hugging Face hub."""
     if not Path(name).is_dir():
-        return _from_hub(name, progress)
+        return BUNDLED / name if _complete(BUNDLED / name) else _from_hub(name, progress)
     if not _complete(Path(name)):
         raise ModelUnavailable(f"The folder {name} is not an encoder: it needs config.json, {WEIGHTS} and a tokenizer.")
     return Path(name)

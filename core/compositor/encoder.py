@@ -25,7 +25,7 @@ from core.layout.layout import Layout
 from core.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from core.compositor.quantised import QuantisedLayoutLM
+    from core.compositor.cpu_layoutlm import CpuLayoutLM
 
 _FAMILY = ("layoutlm", "layoutlmv3")
 _TOKENS_A_PIECE = 8  # more than this is a rule of dashes or a long code, which says no more for its length
@@ -69,6 +69,8 @@ class Encoder:
         # The last third of the layers specialises in the pre-training task: states are better without it.
         self.layers: int = max(1, self.config["num_hidden_layers"] * 2 // 3)
         self.sees_images = self.config["model_type"] == "layoutlmv3" and self.config.get("visual_embed", True)
+        plain = (self.config["model_type"], self.config.get("hidden_act")) == ("layoutlm", "gelu")
+        self.needs_transformers = has_gpu() or not plain
         self.fingerprint = _fingerprint(folder / WEIGHTS)
 
     @cached_property
@@ -81,13 +83,13 @@ class Encoder:
         return model.float().to(device()).eval().requires_grad_(False)
 
     @cached_property
-    def quantised(self) -> "QuantisedLayoutLM | None":
-        """The quick way to run the same model, where there is one."""
-        if has_gpu() or (self.config["model_type"], self.config["hidden_act"]) != ("layoutlm", "gelu"):
-            return None
-        from core.compositor.quantised import QuantisedLayoutLM
+    def quantised(self) -> "CpuLayoutLM":
+        return self._on_cpu(exact=False)
 
-        return QuantisedLayoutLM(self.folder / WEIGHTS, self.config, self.layers, torch.get_num_threads())
+    def _on_cpu(self, exact: bool) -> "CpuLayoutLM":
+        from core.compositor.cpu_layoutlm import CpuLayoutLM
+
+        return CpuLayoutLM(self.folder / WEIGHTS, self.config, self.layers, torch.get_num_threads(), exact)
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -103,7 +105,9 @@ class Encoder:
 
     def states(self, passages: Sequence[Passage]) -> list[Tensor]:
         """(words, width) for each passage, in half precision and on the CPU, as they are cached."""
-        return self._cached([_content(passage) for passage in passages], passages.__getitem__)
+        return self._cached(
+            [_content(passage) for passage in passages], lambda missing: self.encode([passages[at] for at in missing])
+        )
 
     def page_state(self, layout: Layout, page: int, wanted: NDArray[np.bool_] | None = None) -> Tensor:
         return self.states([self.passage(layout, page)._replace(wanted=wanted)])[0]
@@ -114,40 +118,44 @@ class Encoder:
 
     def name_states(self, names: Sequence[str]) -> list[Tensor]:
         """Like `states`, for the words in a key's name, however they are joined."""
+        contents = [json.dumps({"name": name}).encode() for name in names]
+        return self._cached(contents, lambda missing: self._encode_names([names[at] for at in missing]))
 
-        def passage(at: int) -> Passage:
-            words = name_words(names[at], self._is_word)
-            return Passage(words, np.zeros((len(words), 4), np.int64))
-
-        return self._cached([json.dumps(name).encode() for name in names], passage)
+    def _encode_names(self, names: Sequence[str]) -> list[Tensor]:
+        """Words with no box have a few huge values in their states, which 8 bits cannot hold."""
+        texts = [name_words(name, self._is_word) for name in names]
+        passages = [Passage(words, np.zeros((len(words), 4), np.int64)) for words in texts]
+        return self.encode(passages, None if self.needs_transformers else self._on_cpu(exact=True))
 
     def _is_word(self, text: str) -> bool:
         return len(self.tokenizer.words([text])[0]) == 1
 
-    def _cached(self, contents: Sequence[bytes], passage: Callable[[int], Passage]) -> list[Tensor]:
+    def _cached(self, contents: Sequence[bytes], encode: Callable[[list[int]], list[Tensor]]) -> list[Tensor]:
         keys = [hashlib.sha256(self.fingerprint.encode() + content).hexdigest() for content in contents]
         found = {key: states for key in keys if (states := state_cache.recall(key)) is not None}
-        missing = {key: passage(at) for at, key in enumerate(keys) if key not in found}
+        missing = {key: at for at, key in enumerate(keys) if key not in found}
         with torch.no_grad():
-            for key, states in zip(missing, self.encode(list(missing.values())), strict=True):
+            for key, states in zip(missing, encode(list(missing.values())) if missing else (), strict=True):
                 found[key] = states.half().cpu()
                 state_cache.remember(key, found[key])
         return [found[key] for key in keys]
 
-    def encode(self, passages: Sequence[Passage]) -> list[Tensor]:
+    def encode(self, passages: Sequence[Passage], exact: "CpuLayoutLM | None" = None) -> list[Tensor]:
         """Like `states`, but uncached and open to gradients."""
         tokenised = [self._tokenise(passage) for passage in passages]
         buckets = defaultdict(list)
         for at, (ids, _) in enumerate(tokenised):
             for window in windows(len(ids), min(self.config["max_position_embeddings"], 512) - 2):
                 length = window.tokens.stop - window.tokens.start + 2
-                buckets[min(-(-length // _BUCKET) * _BUCKET, 512)].append((at, window))
+                buckets[min(-(-length // _BUCKET) * _BUCKET, 512) if self.needs_transformers else length].append(
+                    (at, window)
+                )
         parts: list[dict[int, Tensor]] = [{} for _ in passages]
         for length, bucket in buckets.items():
             size = max(1, _TOKENS_A_BATCH // length)
             for batch in (bucket[start : start + size] for start in range(0, len(bucket), size)):
                 inputs = [(passages[at], *(column[window.tokens] for column in tokenised[at])) for at, window in batch]
-                for (at, window), hidden in zip(batch, self._run(inputs, length), strict=True):
+                for (at, window), hidden in zip(batch, self._run(inputs, length, exact), strict=True):
                     shift = 1 - window.tokens.start
                     parts[at][window.kept.start] = hidden[window.kept.start + shift : window.kept.stop + shift]
         means = []
@@ -163,7 +171,7 @@ class Encoder:
         ids = [word[:_TOKENS_A_PIECE] or [self.tokenizer.unknown] for word in self.tokenizer.words(passage.texts)]
         return np.concatenate(ids), np.repeat(np.arange(len(ids)), [len(word) for word in ids])
 
-    def _run(self, batch: Sequence[tuple[Any, ...]], length: int) -> Iterable[Tensor]:
+    def _run(self, batch: Sequence[tuple[Any, ...]], length: int, exact: "CpuLayoutLM | None") -> Iterable[Tensor]:
         ids = np.full((len(batch), length), self.tokenizer.padding)
         boxes, mask = np.zeros((len(batch), length, 4), np.int64), np.zeros((len(batch), length), np.int64)
         for row, (passage, tokens, owners) in enumerate(batch):
@@ -172,7 +180,9 @@ class Encoder:
             boxes[row, 1:end] = passage.boxes[owners]
             boxes[row, end] = 1000 if self.config["model_type"] == "layoutlm" else 0
             mask[row, : end + 1] = 1
-        if self.quantised:
+        if exact:
+            return torch.from_numpy(exact(ids, boxes, np.arange(length)))
+        if not self.needs_transformers:
             return [_abridged(self.quantised, *row) for row in zip(ids, boxes, batch, strict=True)]
         inputs = {"input_ids": ids, "bbox": boxes, "attention_mask": mask}
         if self.sees_images:
@@ -184,12 +194,12 @@ class Encoder:
         ).last_hidden_state
 
 
-def _abridged(model: "QuantisedLayoutLM", ids: NDArray[np.int64], boxes: NDArray[np.int64], window: Any) -> Tensor:
+def _abridged(model: "CpuLayoutLM", ids: NDArray[np.int64], boxes: NDArray[np.int64], window: Any) -> Tensor:
     """Only the wanted tokens are encoded, each in its own place. The rest are given their mean."""
     passage, _, owners = window
     wanted = np.ones(len(owners), bool) if passage.wanted is None else passage.wanted[owners]
     places = np.flatnonzero(np.concatenate([[True], wanted, [True]]))
-    encoded = model(ids, boxes, places)
+    encoded = model(ids[None], boxes[None], places)[0]
     states = np.tile(encoded.mean(axis=0), (len(ids), 1))
     states[places] = encoded
     return torch.from_numpy(states)

@@ -40,7 +40,7 @@ def test_cached_states_need_no_weights():
     layout, encoder = Layout(typed("Total 12.50")), load_encoder(DEFAULT_ENCODER)
     states, later = encoder.page_states(layout), Encoder(encoder.folder)
     torch.testing.assert_close(later.page_states(layout), states)
-    assert "model" not in vars(later)
+    assert vars(later).keys().isdisjoint({"model", "quantised"})
 
 
 @pytest.mark.parametrize("name", ["InvoiceDate", "invoice_date", "Invoice.date", "invoicedate"])
@@ -78,7 +78,20 @@ def test_the_quantised_encoder_agrees_with_the_checkpoint(tmp_path):
     layout = Layout(read_document(make_invoice(tmp_path / "a.pdf", 1).path))
     quick = load_encoder(DEFAULT_ENCODER)
     exact = Encoder(quick.folder)
-    exact.quantised = None
+    exact.needs_transformers = True
     with torch.no_grad():
         (one,), (other,) = (encoder.encode([encoder.passage(layout, 0)]) for encoder in (quick, exact))
+        names = (encoder._encode_names(["invoice number", "total", "due date"]) for encoder in (quick, exact))
+        torch.testing.assert_close(*(torch.cat(own).cpu() for own in names), atol=1e-2, rtol=0)
     assert torch.cosine_similarity(one, other.cpu()).min() > 0.97
+
+
+def test_an_abridged_page_has_real_states_only_where_they_are_wanted():
+    layout, encoder = (
+        Layout(typed("Invoice RE-12\nTerms and conditions apply\nTotal 12.50")),
+        load_encoder(DEFAULT_ENCODER),
+    )
+    wanted = layout.line_of != 1
+    whole, part = (encoder.page_state(layout, 0, own).float() for own in (None, wanted))
+    assert torch.cosine_similarity(whole, part)[wanted].min() > 0.8
+    assert len(part[~wanted].unique(dim=0)) == 1

@@ -1,13 +1,13 @@
 from dataclasses import replace
 
 import pytest
-from invoices import AMOUNT, DATE, ORDER, TOTAL, make_invoice
+from invoices import AMOUNT, DATE, DESCRIPTION, NUMBER, ORDER, TOTAL, make_invoice
 from pages import box_of, expected, found, invoice_sample, typed, typed_sample
 
 from core.document import Box, Document, Page
 from core.extraction.extractor import Extractor
 from core.reading.files import read_document
-from core.schema import Key, Label, Settings
+from core.schema import Check, Key, Label, Rules, Settings
 from core.training.fit import fit
 
 
@@ -173,3 +173,64 @@ def test_a_broken_row_is_dropped_only_if_the_total_says_it_is_no_item(extractor,
 
     wanted = [invoice.values[AMOUNT, row].value for row in range(4)]
     assert amounts([*page.words, *again]) == amounts(without_quantity) == wanted
+
+
+def with_word(document, printed, **changes):
+    (page,) = document.pages
+    words = tuple(replace(word, starts=(), **changes) if word.text == printed else word for word in page.words)
+    return replace(document, pages=(replace(page, words=words),))
+
+
+def test_an_unsure_digit_is_flagged_only_if_a_second_look_disagrees(extractor, tmp_path):
+    invoice = make_invoice(tmp_path / "scan.png", 6)
+    document, number = read_document(invoice.path), invoice.values[NUMBER, None].text
+    assert NUMBER not in flagged(extractor.extract(with_word(document, number, score=0.8), ""))
+    slip = number[:-1] + str((int(number[-1]) + 1) % 10)
+    misread = with_word(with_word(document, number, score=0.97), number, text=slip)
+    assert flagged(extractor.extract(misread, ""))[NUMBER] == (f"Read as “{slip}”, but taken to be “{number}”",)
+
+
+def test_strictness_moves_the_line_and_a_sum_vouches_for_faint_print(extractor, tmp_path):
+    invoice = make_invoice(tmp_path / "a.pdf", 3)
+    document = read_document(invoice.path)
+    for key in (NUMBER, TOTAL):
+        document = with_word(document, invoice.values[key, None].text, score=0.9)
+    relaxed = Extractor(replace(extractor.template, rules=Rules("relaxed")))
+    assert flagged(extractor.extract(document, "")) == {NUMBER: ("The print is hard to read",)}
+    assert flagged(relaxed.extract(document, "")) == {}
+
+
+def test_a_cell_over_bare_paper_is_no_doubt_unless_the_clerk_requires_it(extractor, tmp_path):
+    invoice = make_invoice(tmp_path / "a.pdf", 3, rows=4)
+    (page,) = read_document(invoice.path).pages
+    (gone,) = (label.boxes for label in invoice.labels if (label.key, label.row) == (DESCRIPTION, 2))
+    document = Document((replace(page, words=tuple(w for w in page.words if not any(map(w.box.overlaps, gone)))),))
+    rules = Rules(added=(Check("required", DESCRIPTION, (AMOUNT,)),))
+    assert DESCRIPTION not in flagged(extractor.extract(document, ""))
+    assert flagged(Extractor(replace(extractor.template, rules=rules)).extract(document, ""))[DESCRIPTION] == (
+        "Not found",
+    )
+
+
+SUMS = "Net:    100.00\nTax:     20.00\n{}"
+
+
+def test_of_two_totals_that_fit_the_one_that_adds_up_is_chosen():
+    keys = [Key(name, "amount") for name in ("net", "tax", "total")]
+    page = HEAD.format(SUMS) + FOOT
+    sample = typed_sample(page.format("Total:  120.00"), {"net": "100.00", "tax": " 20.00", "total": "120.00"})
+    template = fit(keys, [sample], Settings())
+    outcomes = []
+    for totals in ("Total:  135.00\nTotal:  120.00", "Total:  120.00\nTotal:  135.00"):
+        twice = typed(page.format(totals))
+        outcomes.append(Extractor(replace(template, checks=())).extract(twice, "").values[-1].value)
+        chosen = Extractor(template).extract(twice, "").values[-1]
+        assert (chosen.value, chosen.alternatives[0].value) == ("120.00", "135.00")
+    assert "135.00" in outcomes
+
+
+def test_one_document_of_a_file_keeps_the_file_s_page_numbers(typed_extractor):
+    pages = [HEAD.format(ENTRIES.replace("4711", number)) + ROWS + FOOT for number in ("5001", "5002")]
+    result = typed_extractor.extract(typed(*pages), "", pages=[1])
+    assert found(result)["invoice", None] == "RE-5002"
+    assert {value.page for value in result.values} == {1}

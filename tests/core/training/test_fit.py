@@ -11,7 +11,7 @@ from core.extraction.extractor import Extractor
 from core.reading.files import read_document
 from core.schema import Key, Label, Settings
 from core.training.examples import resolve
-from core.training.fit import fit
+from core.training.fit import fit, refit
 from core.training.proposals import propose_fields, propose_rows
 
 
@@ -106,3 +106,20 @@ Signed applications are kept during three years
 def test_mistakes_get_a_sentence(keys, labels, message):
     with pytest.raises(StudioError, match=message):
         fit(keys, [replace(typed_sample("Total  12.50", {}), labels=tuple(labels))], Settings())
+
+
+def test_a_refit_learns_the_new_sample_and_keeps_the_old():
+    page = "Harbour Supplies Limited, wholesale stationers\n\n{}\n\nPayment within thirty days please, thank you"
+    old, new = "Invoice:  {}\nOrder:  B-6397", "Order:  B-6397\nCustomer:  C-1177\n\nPlease quote {} when paying"
+    keys = [Key("number")]
+    first, second = (typed_sample(page.format(way.format("RE-4711")), {"number": "RE-4711"}) for way in (old, new))
+    extractor = Extractor(refit(fit(keys, [first], Settings()), keys, [first, second], Settings()))
+    for way in (old, new):
+        assert found(extractor.extract(typed(page.format(way.format("RE-5020"))), "")) == {("number", None): "RE-5020"}
+
+
+def test_a_refit_for_other_keys_starts_afresh():
+    sample = typed_sample("Invoice:  RE-4711\nOrder:  B-6397", {"number": "RE-4711", "order": "B-6397"})
+    previous = fit([Key("number")], [replace(sample, labels=sample.labels[:1])], Settings())
+    template = refit(previous, [Key("number"), Key("order")], [sample], Settings())
+    assert found(Extractor(template).extract(sample.document, ""))["order", None] == "B-6397"

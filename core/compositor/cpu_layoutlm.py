@@ -1,4 +1,4 @@
-"""LayoutLM in 8-bit integers on ONNX Runtime, which is how the frozen encoder runs on a CPU.
+"""LayoutLM on ONNX Runtime, in 8-bit integers or exactly, which is how the frozen encoder runs on a CPU.
 
 It is built from the checkpoint in a fraction of the time that importing transformers takes.
 """
@@ -18,7 +18,7 @@ Array = NDArray[Any]
 _LEVELS = 63  # with 127, sums overflow on CPUs that have only AVX2
 
 # Each token is scaled on its own, since a few have values so large that they would flatten the rest.
-_LINEAR = """
+_QUANTISED = """
     {y}_size = Abs({x})
     {y}_peak = ReduceMax<axes=[2]>({y}_size)
     {y}_in = Div({x}, {y}_peak)
@@ -26,13 +26,17 @@ _LINEAR = """
     {y}_sized = Mul({y}_out, {y}_peak)
     {y} = Add({y}_sized, {y}_bias)
 """
+_EXACT = """
+    {y}_out = com.microsoft.FusedMatMul<transB=1>({x}, {y}_weight)
+    {y} = Add({y}_out, {y}_bias)
+"""
 _TABLES = ("word", "position", "x_position", "y_position", "h_position", "w_position")
 
 
-class QuantisedLayoutLM:
-    def __init__(self, weights: Path, config: Mapping[str, Any], layers: int, threads: int) -> None:
+class CpuLayoutLM:
+    def __init__(self, weights: Path, config: Mapping[str, Any], layers: int, threads: int, exact: bool) -> None:
         with safe_open(weights, "pt") as file:
-            graph = _Graph(file, config)
+            graph = _Graph(file, config, exact)
             # Mapped from the file, so only the rows that are looked up take memory.
             self._tables = [graph.tensor(f"embeddings.{name}_embeddings.weight") for name in _TABLES]
             model = graph.model(layers)
@@ -41,22 +45,24 @@ class QuantisedLayoutLM:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # other processes need the cores
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in graph.constants.values()]
         options.add_external_initializers(list(graph.constants), values)
+        if exact:  # it reads too few words to repay rearranging the weights
+            options.add_session_config_entry("session.disable_prepacking", "1")
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
     def __call__(self, ids: Array, boxes: Array, places: Array) -> Array:
-        """(tokens, width), for the tokens at these `places` of one window, which are all that the model then sees."""
+        """(windows, tokens, width), for windows with no padding. The model sees only the tokens at `places`."""
         words, positions, xs, ys, heights, widths = self._tables
-        x0, y0, x1, y1 = boxes[places].T
-        embedded = words[ids[places]] + positions[places] + xs[x0] + ys[y0] + xs[x1] + ys[y1]
+        x0, y0, x1, y1 = np.moveaxis(boxes[:, places], -1, 0)
+        embedded = words[ids[:, places]] + positions[places] + xs[x0] + ys[y0] + xs[x1] + ys[y1]
         embedded += heights[y1 - y0] + widths[x1 - x0]
-        return self._session.run(None, {"embedded": embedded[None]})[0][0]
+        return self._session.run(None, {"embedded": embedded})[0]
 
 
 class _Graph:
     """Writes the network in ONNX's text form, and gathers the constants that it names."""
 
-    def __init__(self, file: Any, config: Mapping[str, Any]) -> None:
-        self._file, self._config = file, config
+    def __init__(self, file: Any, config: Mapping[str, Any], exact: bool) -> None:
+        self._file, self._config, self._exact = file, config, exact
         self._names = {name.removeprefix("layoutlm."): name for name in file.keys()}  # noqa: SIM118  it is no dict
         self._lines: list[str] = []
         self.constants: dict[str, Array] = {}
@@ -70,7 +76,7 @@ class _Graph:
         self._norm("state0", "LayerNormalization", "summed", "embeddings")
         for at in range(layers):
             self._layer(at)
-        shape = f"float[1, tokens, {self._config['hidden_size']}]"
+        shape = f"float[windows, tokens, {self._config['hidden_size']}]"
         header = '<ir_version: 9, opset_import: ["": 17, "com.microsoft": 1]>'
         body = "\n".join(self._lines)
         model = onnx.parser.parse_model(f"{header} encoder ({shape} embedded) => ({shape} state{layers}) {{{body}}}")
@@ -98,10 +104,14 @@ class _Graph:
 
     def _linear(self, output: str, source: str, *modules: str) -> None:
         weight, bias = (np.concatenate([self.tensor(f"{m}.{part}") for m in modules]) for part in ("weight", "bias"))
+        if self._exact:
+            self.constants |= {f"{output}_weight": weight, f"{output}_bias": bias}
+            self._lines.append(_EXACT.format(x=source, y=output))
+            return
         scale = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _LEVELS
         levels = np.ascontiguousarray(np.rint(weight / scale[:, None]).astype(np.int8).T)
         self.constants |= {f"{output}_weight": levels, f"{output}_scale": scale, f"{output}_bias": bias}
-        self._lines.append(_LINEAR.format(x=source, y=output))
+        self._lines.append(_QUANTISED.format(x=source, y=output))
 
     def _norm(self, output: str, operator: str, sources: str, module: str) -> None:
         self.constants |= {f"{output}_{part}": self.tensor(f"{module}.LayerNorm.{part}") for part in ("weight", "bias")}
