@@ -1,7 +1,7 @@
 """A clerk teaches one sample, then looks only at what is flagged. Corrections and flags should fall.
 
 LABELS holds one family of documents (docs/formats.md). Its labels stand in for what the clerk sees on the page.
-A wrong value with no flag is approved as it is, and learned from, as it would be in the window.
+A wrong value with no flag is approved as it is, as it would be in the window.
 """
 
 import argparse
@@ -131,10 +131,10 @@ def main() -> None:
             desk.approve(entry)
             counts.append(count)
     print(f"{'per document':<14}" + "".join(f"{name:>18}" for name in COLUMNS))
-    for start in range(0, len(counts), 10):
-        ten = counts[start : start + 10]
-        means = (sum(count[name] for count in ten) / len(ten) for name in COLUMNS)
-        print(f"{f'{start + 1}-{start + len(ten)}':<14}" + "".join(f"{mean:>18.2f}" for mean in means))
+    tens = {f"{at + 1}-{min(at + 10, len(counts))}": counts[at : at + 10] for at in range(0, len(counts), 10)}
+    for title, run in (*tens.items(), ("all", counts)):
+        means = (sum(count[name] for count in run) / len(run) for name in COLUMNS)
+        print(f"{title:<14}" + "".join(f"{mean:>18.2f}" for mean in means))
     if desk.refits:
         seconds = f"first {desk.refits[0]:.1f} s, median {median(desk.refits):.1f} s, longest {max(desk.refits):.1f} s"
         print(f"{len(desk.refits)} refits with their replay ({seconds}); {desk.held_back} held back as worse")

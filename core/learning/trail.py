@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
 
-from core.export.csv_file import csv_cells as csv_cells
+from core.export.csv_file import csv_cells
 from core.export.destination import writing
 from core.export.profile import Profile
 from core.workspace.audit import AuditLine
