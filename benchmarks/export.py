@@ -20,7 +20,7 @@ from clerk import Clerk
 from invoices import KEYS, make_invoice
 from office import add_document, add_template, invoice_result
 from PySide6.QtCore import QEventLoop, QTimer
-from sqlalchemy import insert, select, update
+from sqlalchemy import ColumnElement, String, insert, select, update
 
 import gc_studio
 from core.export import export
@@ -48,6 +48,10 @@ def timed(name: str, window: bool = False) -> Iterator[None]:
     print_row(name, beats[-1] - beats[0], sum(os.times()[:4]) - cpu, stall)
 
 
+def file_numbered(start: int) -> ColumnElement[str]:
+    return (DocumentRow.id + start).cast(String) + "/invoice.pdf"
+
+
 def fill(folder: Path, count: int) -> None:
     """Each document has a file of its own, of 3 kB."""
     with closing(Workspace(folder)) as workspace:
@@ -56,13 +60,10 @@ def fill(folder: Path, count: int) -> None:
             add_document(workspace, template, invoice_result(number, ITEMS))
         with workspace.sessions.begin() as session:
             columns = [column for column in DocumentRow.__table__.columns if column.name != "id"]
-            for _ in range(count // DIFFERENT - 1):
-                session.execute(
-                    insert(DocumentRow).from_select(columns, select(*columns).where(DocumentRow.id <= DIFFERENT))
-                )
-            session.execute(
-                update(DocumentRow).values(file=DocumentRow.id.cast(DocumentRow.file.type) + "/invoice.pdf")
-            )
+            session.execute(update(DocumentRow).values(file=file_numbered(0)))
+            for start in range(DIFFERENT, count, DIFFERENT):
+                copies = select(*(file_numbered(start) if one.name == "file" else one for one in columns))
+                session.execute(insert(DocumentRow).from_select(columns, copies.where(DocumentRow.id <= DIFFERENT)))
         # Otherwise the window would take these copies for work that a crash left undone.
         workspace.preferences.set(f"identity of {template}", workspace.filing.identity_basis(template))
         for file in workspace.documents.files():
@@ -84,7 +85,7 @@ def through_the_window(work: Workload, count: int) -> None:
     fill(folder := work.folder / f"workspace-{count}", count)
     with closing(Clerk(folder)) as clerk:
         clerk.wait_until_idle()
-        clerk.wait(lambda: not clerk.view.training._chores.busy)
+        clerk.linger(1)  # for the template's own start-up work
         gc.freeze()  # as the program does once its window is up
         screen, saved = clerk.view.export, work.folder / "all.gcbackup"
         with timed(f"window, {count}: control totals", True):
