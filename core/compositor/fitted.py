@@ -14,6 +14,7 @@ from core.compositor.encoder import Encoder, device
 from core.compositor.model import Compositor
 from core.compositor.prompts import Name, Prompt
 from core.compositor.weights import halved
+from core.errors import StudioError
 from core.schema import Key
 from core.template import Learned, Template
 
@@ -54,7 +55,10 @@ def unpack(template: Template, encoder: Encoder) -> Fitted:
         return {key.removeprefix(f"{name}."): torch.tensor(array) for key, array in own.items()}
 
     model = Compositor(encoder.width, template.settings.without).to(device()).eval()
-    model.load_state_dict(part("model"))
+    try:
+        model.load_state_dict(part("model"))
+    except RuntimeError as error:
+        raise StudioError("This template's model is damaged. Train it again.") from error
     if template.stage != "fit":
         encoder = TunedEncoder(encoder, template.stage == "deep-full", part("encoder"))
     names, context = part("name"), part("context")
