@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 
 from core.document import Box
 from core.layout.snapping import Snapped
+from core.reading.words_file import WORDS_SUFFIX
 from core.schema import Key, Label, Repeats
 from core.workspace.lesson import MOST_SAMPLES, Field, MarkedSample
 from core.workspace.marking import column_at, looks_like_a_cell
@@ -108,7 +109,8 @@ class TeachScreen(Screen):
         reading = self.studio.readings.get(sample.file, self.project.settings.ocr, urgent=True)
         self._read_ahead()
         self.tabs.present(lesson.samples, sample)
-        self._add_button.setEnabled(len(lesson.samples) < MOST_SAMPLES)
+        drawn = [one for one in lesson.samples if not one.file.endswith(WORDS_SUFFIX)]  # imported ones do not count
+        self._add_button.setEnabled(len(drawn) < MOST_SAMPLES)
         self._panel.setEnabled(isinstance(reading, Reading))
         if isinstance(reading, Reading):
             editor = SampleEditor(self.project, self.proposer, sample.id, reading)
