@@ -27,7 +27,7 @@ class Tokenizer:
         encoding = self._backend.encode(list(texts), is_pretokenized=True, add_special_tokens=False)
         ids: list[list[int]] = [[] for _ in texts]
         for token, word in zip(encoding.ids, encoding.word_ids, strict=True):
-            ids[word].append(token)
+            ids[word or 0].append(token)  # only special tokens have no word
         return ids
 
     def _special(self, *names: str) -> int:
