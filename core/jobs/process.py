@@ -52,6 +52,8 @@ def serve(connection: Connection) -> None:
             connection.send(("done", function(*arguments, progress=progress)))
         except Cancelled:
             connection.send(("cancelled", None))
+        except BrokenPipeError:  # the window has gone
+            return
         except Exception as error:
             connection.send(("failed", explained(error)))
 
