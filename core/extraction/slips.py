@@ -20,7 +20,7 @@ _LOOKALIKES = {
     "A": dict(zip("012568", "OIZSGB", strict=True)),
     "/": dict.fromkeys("17Il|", "/"),
     ".": dict.fromkeys(",:'-", "."),
-    ":": dict.fromkeys(".;18", ":"),
+    ":": dict.fromkeys(".;18 ", ":"),
 }
 
 
