@@ -19,6 +19,7 @@ _HEAD_LINES = 25
 _LINES_APART = 4  # how far a caption may move between two documents of one layout
 _CAPTION = 30  # letters; more make a sentence
 _LAST_PAGES = 6  # in which a document's totals are looked for, since terms may follow them
+_SAME_FORM = 0.65  # a likeness at which nearly the whole page recurs
 _SLIPS = 2  # misread characters in one figure
 _MOST_NAMED = 5
 
@@ -107,7 +108,9 @@ def _after_its_like(earlier: Sequence[Survey], page: Survey, likeness: float) ->
     is_a_copy = bool(page.amounts) and _mostly_equal(page.amounts, first.amounts) and page.dates == first.dates
     if changes.beyond_misreading or is_a_copy or (changes.in_head and follows_totals):
         return "begins"
-    return "may begin" if changes.in_head or changes.totals or follows_totals else "goes on"
+    # A form that is filled in anew may have no number, date or total in its head.
+    same_form = likeness >= _SAME_FORM and not _is_a_bill(first)
+    return "may begin" if changes.in_head or changes.totals or follows_totals or same_form else "goes on"
 
 
 def _changes(first: Survey, page: Survey) -> _Changes:
@@ -139,12 +142,16 @@ def _after_another(earlier: Sequence[Survey], page: Survey, known: Callable[[She
         return "goes on"
     belongs = same_sender(first.sheet, page.sheet) >= ONE_SENDER or _cites(page, first)
     numbered = page.number == 1 or (last.count is not None and last.number == last.count)
-    ended = numbered or _is_settled(earlier, page)
+    ended = numbered or _is_settled(earlier, page) or all(map(_is_a_cover, earlier))  # a form has no totals
     # A last page, with its table and totals, can be much like a sample that has only one page.
-    if known(page.sheet) and (page.has_head or numbered) and page.dates and (ended or not belongs):
-        return "begins"
+    if known(page.sheet):
+        signs = [page.has_head or numbered, bool(page.dates), ended, not belongs]
+        if sum(signs) >= 3:
+            return "begins"
+        if (ended and page.dates) or (not belongs and sum(signs) == 2):
+            return "may begin"
     if not _is_a_bill(page) or (belongs and page.number is None and page.dates & first.dates):
-        return "may begin" if ended and page.dates and known(page.sheet) else "goes on"
+        return "goes on"
     if numbered and len(page.amounts) > 1 and not belongs:
         return "begins"
     return "may begin" if ended else "goes on"

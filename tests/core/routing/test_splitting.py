@@ -6,6 +6,7 @@ from piles import BLANK, COVER, TERMS, badly_scanned, invoice, joined, reworded,
 
 from core.routing.splitting import Part, parts_at, split_pages
 from core.routing.survey import survey_page, survey_pages
+from core.schema import Sample
 
 GERMAN = {"layout": "nordlicht"}
 
@@ -50,6 +51,17 @@ def test_a_full_header_repeated_on_each_page_is_one_document_until_its_number_ch
     # On a scan, the new number may be a misreading.
     (part,) = split(badly_scanned(joined(page(10231, *rows), page(10237, "Brought forward\t20.00", *more)), 0))
     assert part.doubt == "Another document may begin on page 2."
+
+
+def test_forms_with_no_date_or_total_are_not_merged_silently():
+    def form(name):
+        captions = ["Business name", "Street address", "Town and county", "Tax status", "Bank branch", "Signature"]
+        return typed(
+            "Supplier registration form", f"Full name\t{name}", *(f"{text}\tPlease print" for text in captions)
+        )
+
+    assert split(form("Ada Moss"), form("Tom Reed"))[0].doubt == "Another document may begin on page 2."
+    assert split(invoice(2), form("Tom Reed"), taught=[Sample("form", form("Ada Moss"), ())])[0].doubt
 
 
 def test_a_copy_is_a_document_of_its_own_so_that_its_rows_do_not_count_twice():
