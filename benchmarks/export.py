@@ -91,9 +91,13 @@ def through_the_window(work: Workload, count: int) -> None:
         with timed(f"window, {count}: control totals", True):
             clerk.view.go_to(Step.EXPORT)
             until(clerk, lambda: screen.settled)
-        with timed(f"window, {count}: export to .xlsx", True):
-            screen.export_to(work.folder / "out.xlsx")
+        for rows in ("document", "item"):
+            screen.panel.rows.pick(rows)
             until(clerk, lambda: screen.settled)
+            screen.which.pick("due" if rows == "document" else "all")
+            with timed(f"window, {count}: .xlsx by {rows}", True):
+                screen.export_to(work.folder / "out.xlsx")
+                until(clerk, lambda: screen.settled)
         actions, staged = clerk.window.transfer, []
         actions.restart_wanted.connect(lambda: staged.append(True))
         clerk.notices.clear()
@@ -107,9 +111,9 @@ def through_the_window(work: Workload, count: int) -> None:
 
 def through_the_api(work: Workload, count: int) -> None:
     results = [invoice_result(number, ITEMS) for number in range(1, DIFFERENT + 1)] * (count // DIFFERENT)
-    for suffix in (".xlsx", ".csv", ".jsonl"):
-        with timed(f"API, {count}: export to {suffix}"):
-            export(results, KEYS, work.folder / f"out{suffix}")
+    for suffix, rows in ((".xlsx", "document"), (".xlsx", "item"), (".csv", "item"), (".jsonl", "document")):
+        with timed(f"API, {count}: {suffix} by {rows}"):
+            export(results, KEYS, work.folder / f"out{suffix}", rows)
 
 
 def templates(work: Workload) -> None:

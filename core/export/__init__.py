@@ -43,11 +43,19 @@ def check_export(path: Path) -> None:
         raise StudioError(f"{path} holds labels or documents, so it is left alone. Choose another name.")
 
 
-def write(results: Iterable[Result], templates: KeysByTemplate, profile: Profile, suffix: str, draft: Path) -> Totals:
+def write(
+    results: Iterable[Result],
+    templates: KeysByTemplate,
+    profile: Profile,
+    suffix: str,
+    draft: Path,
+    scratch: Path | None = None,
+) -> Totals:
     totals = Totals(templates, profile)
     if suffix.lower() == ".jsonl":
         write_jsonl(totals.counting(results), draft)
+    elif suffix.lower() == ".xlsx":
+        write_xlsx(templates, profile, totals.counting(results), draft, scratch)
     else:
-        write_table = write_xlsx if suffix.lower() == ".xlsx" else write_csv
-        write_table(templates, profile, totals.counting(results), draft)
+        write_csv(templates, profile, totals.counting(results), draft)
     return totals

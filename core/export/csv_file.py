@@ -41,7 +41,7 @@ def write_lines(templates: KeysByTemplate, profile: Profile, results: Iterable[R
         writer.writerows(table.rows(result))
 
 
-def csv_cells(profile: Profile, _at: int, kind: Kind) -> WriteCell:
+def csv_cells(profile: Profile, _at: int, kind: Kind) -> WriteCell[str]:
     formula = re.compile(_FORMULA_START + ("" if profile.delimiter == "," else _AFTER_COMMA))
     styled = styler(kind, profile)
 

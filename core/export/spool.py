@@ -64,7 +64,9 @@ def write_draft(
     check_export(path)
     with explaining(path), spool.open("rb") as file:
         start_draft(draft, path)
-        totals = write(results_of(spooled(file), shapes), keys_by_name(shapes), profile, path.suffix, draft)
+        totals = write(
+            results_of(spooled(file), shapes), keys_by_name(shapes), profile, path.suffix, draft, spool.parent
+        )
         flush(draft)
     spool.unlink()  # a large one takes too long for the window to do it
     return totals.lines()

@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from core.export.profile import KeysByTemplate, Profile, Shows
 from core.export.styles import styler
 from core.schema import Key, Kind, Result, Value
 
+Cell = TypeVar("Cell")
 # Makes a cell of a text that is not empty, given whether a person typed it.
-WriteCell = Callable[[str, bool], str]
+WriteCell = Callable[[str, bool], Cell]
 # How a file format writes the cells of the column at some position, for values of some kind.
-Cells = Callable[[int, Kind], WriteCell]
+Cells = Callable[[int, Kind], WriteCell[Cell]]
 
 _BETWEEN = " | "  # between the values that share a cell
 _TYPED = "Typed by hand"
@@ -37,23 +38,23 @@ _ABOUT: dict[Shows, Callable[[Result], str | None]] = {
 }
 
 
-class _Slot(NamedTuple):
+class _Slot(NamedTuple, Generic[Cell]):
     """A column that one field fills."""
 
     at: int
     pick: Callable[[Value], str | None]
-    write: WriteCell
-    write_several: Callable[[Sequence[Value]], str]
+    write: WriteCell[Cell]
+    write_several: Callable[[Sequence[Value]], Cell | None]
 
 
-class Table:
-    def __init__(self, templates: KeysByTemplate, profile: Profile, cells: Cells) -> None:
+class Table(Generic[Cell]):
+    def __init__(self, templates: KeysByTemplate, profile: Profile, cells: Cells[Cell]) -> None:
         self.header = [column.title for column in profile.columns]
         self._templates, self._profile, self._cells = templates, profile, cells
-        self._plans: dict[str | None, _Plan] = {}
+        self._plans: dict[str | None, _Plan[Cell]] = {}
 
-    def rows(self, result: Result) -> list[list[str]]:
-        """At least one, so that a document that failed or has no items is still accounted for. An empty cell is ""."""
+    def rows(self, result: Result) -> list[list[Cell | None]]:
+        """At least one, so that a document that failed or has no items is still accounted for."""
         if (plan := self._plans.get(result.template)) is None:
             keys = keys_of(self._templates, result.template)
             plan = self._plans[result.template] = _Plan(keys, result.template, self._profile, self._cells)
@@ -66,13 +67,13 @@ def keys_of(templates: KeysByTemplate, name: str | None) -> Sequence[Key]:
     return list({key.name: key for keys in templates.values() for key in keys}.values())
 
 
-class _Plan:
+class _Plan(Generic[Cell]):
     """Where one template's values go."""
 
-    def __init__(self, keys: Sequence[Key], template: str | None, profile: Profile, cells: Cells) -> None:
-        self._constants = [""] * len(profile.columns)
-        self._slots: dict[str, list[_Slot]] = defaultdict(list)
-        self._places: dict[Shows, list[tuple[int, WriteCell]]] = defaultdict(list)
+    def __init__(self, keys: Sequence[Key], template: str | None, profile: Profile, cells: Cells[Cell]) -> None:
+        self._constants: list[Cell | None] = [None] * len(profile.columns)
+        self._slots: dict[str, list[_Slot[Cell]]] = defaultdict(list)
+        self._places: dict[Shows, list[tuple[int, WriteCell[Cell]]]] = defaultdict(list)
         for at, column in enumerate(profile.columns):
             if key := column.key_in(keys, template):
                 self._slots[key.name].append(_slot(at, column.shows, key.kind, profile, cells))
@@ -87,7 +88,7 @@ class _Plan:
         self._table_of = {key.name: self._tables.index(key.table) for key in columns if key.table in self._tables}
         self._by_item = profile.rows == "item"
 
-    def rows(self, result: Result) -> list[list[str]]:
+    def rows(self, result: Result) -> list[list[Cell | None]]:
         row, slots, table_of = self._constants.copy(), self._slots, self._table_of
         for shows, about in self._about:
             self._put(row, shows, about(result))
@@ -122,7 +123,9 @@ class _Plan:
             return [row]
         return [self._item_row(row.copy(), place, item, notes) for place, item in ordered]
 
-    def _item_row(self, row: list[str], place: tuple[int, int], item: list[Value], notes: list[str]) -> list[str]:
+    def _item_row(
+        self, row: list[Cell | None], place: tuple[int, int], item: list[Value], notes: list[str]
+    ) -> list[Cell | None]:
         self._put(row, "table", self._tables[place[0]])
         self._put(row, "item", str(place[1] + 1))
         noted = False
@@ -139,13 +142,13 @@ class _Plan:
             self._put(row, "notes", _BETWEEN.join([*notes, *_notes(item)]))
         return row
 
-    def _put(self, row: list[str], shows: Shows, text: str | None) -> None:
+    def _put(self, row: list[Cell | None], shows: Shows, text: str | None) -> None:
         if text:
             for at, write in self._places.get(shows, ()):
                 row[at] = write(text, False)
 
 
-def _slot(at: int, shows: Shows, kind: Kind, profile: Profile, cells: Cells) -> _Slot:
+def _slot(at: int, shows: Shows, kind: Kind, profile: Profile, cells: Cells[Cell]) -> _Slot[Cell]:
     pick: Callable[[Value], str | None]
     if shows != "value":
         kind, pick = "text", attrgetter("text" if shows == "printed" else "currency")
@@ -153,11 +156,13 @@ def _slot(at: int, shows: Shows, kind: Kind, profile: Profile, cells: Cells) -> 
         pick = (lambda value: value.value or value.text) if kind == "text" else attrgetter("value")
     write, write_text, styled = cells(at, kind), cells(at, "text"), styler(kind, profile)
 
-    def write_several(values: Sequence[Value]) -> str:
+    def write_several(values: Sequence[Value]) -> Cell | None:
         texts = [pick(value) or "" for value in values]
         if shows == "currency":
             texts = list(dict.fromkeys(filter(None, texts)))
-        return write_text(_BETWEEN.join(map(styled, texts)), any(value.typed for value in values)) if any(texts) else ""
+        return (
+            write_text(_BETWEEN.join(map(styled, texts)), any(value.typed for value in values)) if any(texts) else None
+        )
 
     return _Slot(at, pick, write, write_several)
 

@@ -1,6 +1,7 @@
 """Which approved documents have been exported. Long work yields now and then, to be run in slices."""
 
 import os
+import shutil
 import time
 import uuid
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
@@ -85,7 +86,8 @@ class Delivery:
 class Exports:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.spool = workspace.folder / "export.spool"
+        # The writer's scratch files go in the same folder, so that a killed one leaves no invoices lying about.
+        self.spool = workspace.folder / "exporting" / "spool"
 
     def survey(self, template_ids: Collection[int]) -> Sliced[Survey]:
         found, changed, listed = Survey({}, {}, {}, 0, {}), 0, Profiles(self._workspace).templates
@@ -125,6 +127,7 @@ class Exports:
     ) -> Sliced[Delivery]:
         """Puts the documents in the spool, for `write_draft`."""
         taken: dict[int, int] = {}
+        self.spool.parent.mkdir(exist_ok=True)
         with explaining(self.spool), self.spool.open("wb") as spool:
             for documents in self.read(ids, shapes):
                 append(list(documents.values()), spool)
@@ -142,8 +145,7 @@ class Exports:
 
     def settle(self) -> Sliced[None]:
         """Ends the export under way, if any. Its documents count as exported only if their file is there."""
-        with suppress(OSError):
-            self.spool.unlink()
+        shutil.rmtree(self.spool.parent, ignore_errors=True)
         delivery: Delivery | None = self._workspace.preferences.get(_UNDER_WAY, None, Delivery | None)
         if delivery is None:
             return

@@ -58,13 +58,13 @@ class Preview(QStackedWidget):
         lines = file.getvalue().splitlines()[: _MOST_ROWS + 1]
         self.text.setPlainText("\n".join(line[: 4 * _MOST_CHARACTERS] for line in lines))
 
-    def _fill_grid(self, table: Table, results: Sequence[Result]) -> None:
+    def _fill_grid(self, table: Table[str], results: Sequence[Result]) -> None:
         rows = [row for result in results for row in table.rows(result)][:_MOST_ROWS]
         self.grid.setRowCount(len(rows))
         self.grid.setColumnCount(len(table.header))
         self.grid.setHorizontalHeaderLabels(table.header)
         for down, cells in enumerate(rows):
-            for across, text in enumerate(cells):
+            for across, text in enumerate(cell or "" for cell in cells):
                 item = QTableWidgetItem(text.removeprefix(_FIGURE)[:_MOST_CHARACTERS])
                 if text.startswith(_FIGURE):
                     item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -72,7 +72,7 @@ class Preview(QStackedWidget):
         self.grid.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
 
 
-def _as_in_excel(kind: Kind, profile: Profile) -> WriteCell:
+def _as_in_excel(kind: Kind, profile: Profile) -> WriteCell[str]:
     def write(text: str, _typed: bool) -> str:
         if kind in ("amount", "number") and is_figure(text):
             return _FIGURE + text.replace(".", QLocale().decimalPoint())

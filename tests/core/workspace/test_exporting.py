@@ -92,7 +92,7 @@ def test_after_a_kill_documents_count_as_exported_just_if_their_file_is_there(
         delivery.draft.replace(folder / "a.csv")
     finish(Exports(workspace).settle())
     assert len(survey(workspace).due) == (not in_place)
-    assert [path.name for path in folder.iterdir()] == ["a.csv"] and not Exports(workspace).spool.exists()
+    assert [path.name for path in folder.iterdir()] == ["a.csv"] and not Exports(workspace).spool.parent.exists()
 
 
 def test_recording_that_was_cut_short_is_finished_once(workspace, tmp_path):
