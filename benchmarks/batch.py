@@ -25,7 +25,7 @@ from invoices import make_invoice
 from sqlalchemy import insert, select
 
 from core.schema import Sample
-from core.workspace.lesson import lesson_from
+from core.teaching.lesson import lesson_from
 from core.workspace.tables import DocumentRow
 from ui.state.project import Step
 

@@ -22,11 +22,11 @@ from core.learning.constants import constants_of
 from core.learning.plan import passing_over, plan_refit
 from core.progress import silent
 from core.reading.words_file import WORDS_SUFFIX, write_words
+from core.review.entries import Entry, read_as
 from core.schema import Key, Sample, Settings, Value
+from core.teaching.lesson import lesson_from
 from core.training.examples import resolve
 from core.workspace.approvals import Approvals
-from core.workspace.entries import Entry, read_as
-from core.workspace.lesson import lesson_from
 from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 

@@ -7,7 +7,7 @@ from invoices import AMOUNT, DATE, DUE, KEYS, NET, NUMBER, PRICE, QUANTITY, TAX,
 from core.extraction.checks import flagged
 from core.reading.files import read_document
 from core.schema import Check, Result, Settings, Value
-from core.workspace.lesson import Field, Lesson
+from core.teaching.lesson import Field, Lesson
 from core.workspace.templates import Model
 
 FIELDS = {key.name: Field(key, id=key.name.lower().replace(" ", "-")) for key in KEYS}

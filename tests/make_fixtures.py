@@ -29,12 +29,12 @@ from core.jobs.learning import train
 from core.progress import silent
 from core.reading.files import read_document
 from core.schema import Check, Rules, Settings
+from core.teaching.lesson import lesson_from
 from core.template import load_template, save_template
 from core.workspace import backup, transfer
+from core.workspace.documents.queue import Placement
 from core.workspace.exporting import Exports
-from core.workspace.lesson import lesson_from
 from core.workspace.profiles import Profiles
-from core.workspace.queue import Placement
 from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 

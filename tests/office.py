@@ -26,10 +26,10 @@ from sqlalchemy import func, select
 
 from core.document import Box
 from core.extraction.parsing import Style
+from core.review.entries import typed
 from core.schema import Result, Value
-from core.workspace.documents import Review
-from core.workspace.entries import typed
-from core.workspace.lesson import Field, Lesson
+from core.teaching.lesson import Field, Lesson
+from core.workspace.documents.store import Review
 from core.workspace.tables import DocumentRow
 
 

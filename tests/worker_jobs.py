@@ -51,7 +51,7 @@ def misbehave_as_named(path, stage, seconds):
 
 
 def place_as_named(order, models, progress):
-    from core.workspace.placement import Placement
+    from core.workspace.documents.placement import Placement
 
     misbehave_as_named(order.path, "placing", order.seconds_a_page)
     return [Placement(None, order.template_id)]

@@ -14,10 +14,10 @@ from core.jobs import placing, tasks
 from core.jobs.faults import explained
 from core.jobs.threads import Threads
 from core.jobs.worker import Job, Worker, WorkerCrashed
+from core.review.entries import Entry
 from core.schema import DEFAULT_OCR, Result, Rules
-from core.workspace.entries import Entry
-from core.workspace.placement import Placement
-from core.workspace.queue import Shelved, Unplaced
+from core.workspace.documents.placement import Placement
+from core.workspace.documents.queue import Shelved, Unplaced
 from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 

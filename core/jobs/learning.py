@@ -9,9 +9,9 @@ from core.document import Document
 from core.learning.plan import Plan
 from core.progress import Progress
 from core.reading.files import read_document
+from core.review.entries import Entry
 from core.schema import OcrEngine
 from core.template import Template, load_template, save_template
-from core.workspace.entries import Entry
 from core.workspace.files import FileStore
 from core.workspace.templates import Model
 

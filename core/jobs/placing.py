@@ -14,7 +14,7 @@ from core.routing.look import encode_look, look_of
 from core.routing.pipeline import Planned, plan
 from core.routing.shelf import Shelf
 from core.schema import OcrEngine
-from core.workspace.placement import Placement
+from core.workspace.documents.placement import Placement
 
 _HEADING_WORDS = 3
 Models = Mapping[int, tuple[str, Path]]  # by template id: its name and its model's file

@@ -8,7 +8,7 @@ from decimal import Decimal, InvalidOperation
 
 from core.extraction.checks import plain
 from core.schema import Kind, Value
-from core.workspace.lesson import Field
+from core.teaching.lesson import Field
 
 _MOST_SHOWN = 3
 

@@ -11,8 +11,8 @@ from core.layout.layout import Layout, Span
 from core.layout.wording import letters
 from core.learning.comparing import meaning
 from core.schema import Key, Label, Value
+from core.teaching.lesson import overlap
 from core.training.examples import FIGURE_TYPES
-from core.workspace.lesson import overlap
 
 _CAPTION_TOKENS = 4
 _NO_COINCIDENCE = 8  # a text this long that is printed twice is the same thing twice

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.learning.comparing import mistakes
-from core.workspace.entries import Entry
-from core.workspace.lesson import Field
+from core.review.entries import Entry
+from core.teaching.lesson import Field
 
 
 @dataclass(frozen=True, slots=True)

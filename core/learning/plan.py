@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from core.learning.outcomes import Approval
 from core.learning.rules import Checking
+from core.teaching.lesson import LearnedSample, Lesson, MarkedSample, overlap
 from core.workspace.approvals import Approvals
-from core.workspace.lesson import LearnedSample, Lesson, MarkedSample, overlap
 from core.workspace.templates import Model
 
 _MOST_FRESH = 4

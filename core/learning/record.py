@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from core.learning.outcomes import Outcome
-from core.workspace.entries import Entry
+from core.review.entries import Entry
 
 REMEMBERED = 2000  # approvals
 _LEAST_STRETCH, _MOST_STRETCHES = 10, 12

@@ -16,12 +16,12 @@ from core.learning.plan import Plan
 from core.learning.rules import subject
 from core.learning.samples import sample_from, varied
 from core.progress import Progress, silent
+from core.review.entries import Entry
 from core.schema import Check, Result, Sample
+from core.teaching.lesson import Field, LearnedSample
 from core.template import Template
 from core.training.examples import marked_values, resolve
 from core.training.fit import refit
-from core.workspace.entries import Entry
-from core.workspace.lesson import Field, LearnedSample
 from core.workspace.templates import Model
 
 Read = Callable[[str], Document]  # given a file of the workspace

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.learning.comparing import Difference, cells, difference, mistakes
+from core.review.entries import Entry
 from core.schema import Result, Value
-from core.workspace.entries import Entry
-from core.workspace.lesson import Field
+from core.teaching.lesson import Field
 
 _NOW = "After your corrections, "
 _MORE = f"{_NOW}more values are found in this document."

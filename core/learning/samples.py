@@ -9,10 +9,10 @@ from core.extraction.parsing import Style
 from core.layout.layout import Layout
 from core.layout.wording import likeness, wording
 from core.learning.locating import likeliest, printings
+from core.review.entries import Entry
 from core.schema import Label, Sample, Value
-from core.workspace.entries import Entry
-from core.workspace.lesson import MOST_LEARNED, Field, LearnedSample, MarkedSample, overlap
-from core.workspace.marking import row_for
+from core.teaching.lesson import MOST_LEARNED, Field, LearnedSample, MarkedSample, overlap
+from core.teaching.marking import row_for
 from core.workspace.templates import Model
 
 

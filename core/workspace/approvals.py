@@ -7,8 +7,8 @@ from sqlalchemy import delete, insert, or_, select
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.learning.outcomes import Approval, Outcome, outcome_of
-from core.workspace.lesson import Field
-from core.workspace.rows import WHOLE_ROWS, entry_of
+from core.teaching.lesson import Field
+from core.workspace.documents.rows import WHOLE_ROWS, entry_of
 from core.workspace.tables import DocumentRow, OutcomeRow
 
 _MOST_LISTED = 2000

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import func, insert, literal, or_, select
 from sqlalchemy.orm import Session, sessionmaker
 
-from core.workspace.chunks import chunks
+from core.chunks import chunks
 from core.workspace.tables import AuditRow, DocumentRow
 
 _INSERT = insert(AuditRow)

@@ -13,13 +13,13 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from sqlalchemy import bindparam, insert, select, tuple_
 
+from core.chunks import chunks
 from core.export.destination import explaining
 from core.export.spool import Shape, Stored, append
 from core.workspace.audit import record_each
-from core.workspace.chunks import chunks
+from core.workspace.documents.rows import touch
 from core.workspace.files import printable
 from core.workspace.profiles import Profiles
-from core.workspace.rows import touch
 from core.workspace.tables import DocumentRow, ExportRow
 from core.workspace.workspace import Workspace
 

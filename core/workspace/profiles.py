@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import select
 
 from core.export.profile import OF_A_FIELD, Column, Profile
-from core.workspace.lesson import Field, Lesson
+from core.teaching.lesson import Field, Lesson
 from core.workspace.tables import TemplateRow
 from core.workspace.workspace import Workspace
 

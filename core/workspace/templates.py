@@ -12,8 +12,8 @@ from core.extraction.parsing import Style
 from core.learning.comparing import Replay
 from core.learning.rules import Checking, checks_under
 from core.schema import Check, Result, Rules, Settings, Value
+from core.teaching.lesson import Field, LearnedSample, Lesson, MarkedSample
 from core.workspace.audit import record
-from core.workspace.lesson import Field, LearnedSample, Lesson, MarkedSample
 from core.workspace.tables import ModelVersionRow, SampleRow, TemplateRow
 
 MOST_VERSIONS = 10

@@ -12,9 +12,9 @@ from core.learning.rules import checks_under, rules_under
 from core.reading.files import page_sizes
 from core.reading.words_file import WORDS_SUFFIX, write_words
 from core.schema import Rules, Sample
+from core.teaching.lesson import Field, LearnedSample, Lesson, MarkedSample
 from core.template import Template, load_template, save_template, unpack_images
 from core.workspace.files import FileStore, printable
-from core.workspace.lesson import Field, LearnedSample, Lesson, MarkedSample
 from core.workspace.profiles import Profiles, unused_name
 from core.workspace.templates import Model
 from core.workspace.workspace import Workspace

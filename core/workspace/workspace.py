@@ -7,12 +7,12 @@ from sqlalchemy.orm import sessionmaker
 from core.errors import StudioError
 from core.workspace.audit import Audit
 from core.workspace.database import open_database
-from core.workspace.documents import Documents
+from core.workspace.documents.filing import Filing
+from core.workspace.documents.queue import Queue
+from core.workspace.documents.rows import TOUCHED
+from core.workspace.documents.store import Documents
 from core.workspace.files import FileStore
-from core.workspace.filing import Filing
 from core.workspace.preferences import Preferences
-from core.workspace.queue import Queue
-from core.workspace.rows import TOUCHED
 from core.workspace.templates import Templates
 
 

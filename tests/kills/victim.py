@@ -17,9 +17,9 @@ sys.path.extend(str(Path(__file__).resolve().parents[up]) for up in (2, 1))
 from clerk import Clerk
 from invoices import DATE, NUMBER, TOTAL, make_invoice
 
+from core.review.entries import REVIEWABLE, typed
 from core.schema import Key, Sample
-from core.workspace.entries import REVIEWABLE, typed
-from core.workspace.lesson import Field, lesson_from
+from core.teaching.lesson import Field, lesson_from
 from ui.state.project import Step
 
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMessageBox
 from core.jobs import tasks
 from core.reading.files import page_sizes
 from core.schema import Key, Result, Value
-from core.workspace.lesson import Field, Lesson
+from core.teaching.lesson import Field, Lesson
 from ui.inbox.cuts import CutsDialog
 from ui.inbox.moving import MoveDialog
 

@@ -9,9 +9,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 from core.document import Box
 from core.extraction.parsing import Style
+from core.review.entries import typed
 from core.schema import Check, Key, Label
-from core.workspace.entries import typed
-from core.workspace.lesson import Field, Lesson, MarkedSample
+from core.teaching.lesson import Field, Lesson, MarkedSample
 from ui.state.project import Step
 
 TOTAL, BANK = Field(Key("Total", "amount")), Field(Key("Account"))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 from core.jobs import tasks
 from core.schema import Key, Result, Settings, Value
-from core.workspace.lesson import Field, Lesson
+from core.teaching.lesson import Field, Lesson
 from core.workspace.templates import Model
 from ui.state.project import Step
 

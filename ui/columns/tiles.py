@@ -8,11 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QRectF, Qt, 
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from core.review.entries import Entry
+from core.review.oddness import Seen
+from core.review.slots import Slot, by_slot, on_paper
 from core.schema import Value
-from core.workspace.entries import Entry
-from core.workspace.lesson import Field
-from core.workspace.oddness import Seen
-from core.workspace.slots import Slot, by_slot, on_paper
+from core.teaching.lesson import Field
 from ui.canvas.crop import rounded
 from ui.canvas.geometry import Mark
 from ui.canvas.painting import HINTS

@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QHeaderView, QStackedWidget, QTableView, QWidget
 
-from core.workspace.entries import Entry
-from core.workspace.lesson import Field
-from core.workspace.oddness import Seen, oddest_first
-from core.workspace.slots import Slot, by_slot
+from core.review.entries import Entry
+from core.review.oddness import Seen, oddest_first
+from core.review.slots import Slot, by_slot
+from core.teaching.lesson import Field
 from ui.columns.tiles import HEIGHT, LEAST_WIDTH, UNDECIDED, Tile, TilePainter, Tiles, gathered
 from ui.review.editor import DocumentEditor, checker_of
 from ui.state.bulk import Bulk, Decision

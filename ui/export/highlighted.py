@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QWidget
 
-from core.workspace.entries import Entry
+from core.review.entries import Entry
 from ui.export.saved import say_saved
 from ui.state.project import Project
 from ui.theme import field_colour

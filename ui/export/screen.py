@@ -16,8 +16,8 @@ from core.export import SUFFIXES
 from core.export.profile import Profile, standard_columns
 from core.export.spool import keys_by_name, results_of
 from core.export.totals import Totals
+from core.review.entries import REVIEWABLE
 from core.schema import Key, Result
-from core.workspace.entries import REVIEWABLE
 from core.workspace.exporting import Survey
 from core.workspace.profiles import Profiles
 from ui.export.choices import Choice

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, QPoint
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPushButton
 
-from core.workspace.entries import REVIEWABLE, State
+from core.review.entries import REVIEWABLE, State
 from ui.extract.table_model import NOTE
 from ui.extract.table_view import DocumentView
 from ui.review.decisions import Decisions

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
+from core.review.entries import Entry
+from core.review.items import rows_of
 from core.schema import Kind
-from core.workspace.entries import Entry
-from core.workspace.items import rows_of
-from core.workspace.lesson import Field
-from core.workspace.listing import Order
+from core.teaching.lesson import Field
+from core.workspace.documents.listing import Order
 from ui.state.project import Project
 from ui.theme import colours, icon
 from ui.widgets import wording

@@ -6,7 +6,7 @@ from itertools import groupby
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QTableView
 
-from core.workspace.listing import Query, listed
+from core.workspace.documents.listing import Query, listed
 from ui.extract.table_model import DocumentTable
 from ui.state.project import Project
 from ui.state.stepper import Stepper

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
-from core.workspace.listing import folded
+from core.workspace.documents.listing import folded
 from ui.state.studio import Studio
 from ui.theme import colours, icon
 from ui.widgets.basics import button, column, icon_button, label, named, picture, row, shortcut, tooltip

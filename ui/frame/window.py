@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from core.teaching.lesson import MOST_SAMPLES
 from core.template import TEMPLATE_SUFFIX
 from core.workspace.files import printable
-from core.workspace.lesson import MOST_SAMPLES
 from ui.frame.activity_bar import ActivityBar
 from ui.frame.project_view import ProjectView
 from ui.frame.sidebar import INBOX, Sidebar

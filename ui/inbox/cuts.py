@@ -8,8 +8,8 @@ from PySide6.QtCore import QCoreApplication, QModelIndex, QSize, Qt
 from PySide6.QtWidgets import QDialog, QListView, QWidget
 
 from core.reading.files import page_sizes
+from core.review.entries import Entry
 from core.routing.splitting import parts_at
-from core.workspace.entries import Entry
 from ui.inbox.tiles import Tile, TileView
 from ui.state.pile import Pile
 from ui.widgets.basics import button, column, label, row, shortcut

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from core.workspace.listing import folded
+from core.workspace.documents.listing import folded
 from ui.state.pile import Pile
 from ui.theme import icon
 from ui.widgets.basics import button, column, named, row

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout
 
 from core.learning.record import REMEMBERED, Advice, FieldRecord, Record, record_of, worth_labelling
-from core.workspace.lesson import MOST_SAMPLES, MarkedSample
+from core.teaching.lesson import MOST_SAMPLES, MarkedSample
 from ui.quality.chart import ShareBar, TrendChart
 from ui.quality.parts import Replaceable
 from ui.quality.table import field_names

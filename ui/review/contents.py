@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
+from core.review.slots import Slot, on_paper, rivals
 from core.schema import Value
-from core.workspace.lesson import Field
-from core.workspace.slots import Slot, on_paper, rivals
+from core.teaching.lesson import Field
 from ui.canvas.crop import Excerpt
 from ui.canvas.geometry import Mark
 from ui.review.editor import DocumentEditor

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.workspace.entries import REVIEWABLE, Entry, State
+from core.review.entries import REVIEWABLE, Entry, State
 from ui.state.bulk import Bulk
 from ui.state.project import Project
 from ui.widgets.basics import Action

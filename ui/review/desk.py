@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.layout.snapping import Snapped
-from core.workspace.entries import Entry
-from core.workspace.slots import Slot
+from core.review.entries import Entry
+from core.review.slots import Slot
 from ui.canvas.viewer import Viewer
 from ui.review.contents import Commands, Contents
 from ui.review.editor import DocumentEditor, ocr_of

@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject
 from core.document import TICKED, UNTICKED, Box
 from core.errors import StudioError
 from core.extraction.parsing import Style, adapt_styles
+from core.review import items
+from core.review.entries import Corrections, Entry, read_as, typed
+from core.review.recheck import Checker
+from core.review.slots import Slot, by_slot, next_best, putting, succeeding
 from core.schema import Label, OcrEngine, Value
-from core.workspace import items
-from core.workspace.entries import Corrections, Entry, read_as, typed
-from core.workspace.lesson import Field
-from core.workspace.recheck import Checker
-from core.workspace.slots import Slot, by_slot, next_best, putting, succeeding
+from core.teaching.lesson import Field
 from ui.state.project import Project
 from ui.state.readings import Reading
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from core.workspace.entries import Entry
+from core.review.entries import Entry
 from ui.theme import icon
 from ui.widgets import wording
 from ui.widgets.basics import Action, button, column, frame, label, row

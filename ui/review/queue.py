@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from core.workspace.entries import REVIEWABLE, State
+from core.review.entries import REVIEWABLE, State
 
 VIEWABLE: tuple[State, ...] = (*REVIEWABLE, "rejected", "duplicate")
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from core.workspace.entries import REVIEWABLE
-from core.workspace.slots import Slot
+from core.review.entries import REVIEWABLE
+from core.review.slots import Slot
 from ui.columns.view import ColumnReview
 from ui.review.decisions import Decisions
 from ui.review.desk import Desk

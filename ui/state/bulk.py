@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from core.workspace.entries import Corrections, Entry, State
+from core.review.entries import Corrections, Entry, State
 from ui.state.project import Project
 from ui.state.stepper import Stepper
 from ui.state.studio import Activity

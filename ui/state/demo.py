@@ -12,7 +12,7 @@ from core.errors import StudioError
 from core.jobs.worker import Job
 from core.labels_file import read_labels
 from core.schema import DEFAULT_OCR, Key, Sample
-from core.workspace.lesson import lesson_from
+from core.teaching.lesson import lesson_from
 from ui.state.studio import Activity, Studio
 
 _FOLDER = Path(resources.__file__).with_name("demo")

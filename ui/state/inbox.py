@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QTimer, Signal
 
+from core.chunks import chunks
 from core.errors import StudioError
 from core.jobs import unsorted
 from core.jobs.unsorted import Group
 from core.jobs.worker import Job
-from core.workspace.chunks import chunks
 from ui.state.pile import Pile
 from ui.state.studio import Studio
 

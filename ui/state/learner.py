@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.chunks import chunks
 from core.errors import StudioError
 from core.jobs import learning
 from core.jobs.worker import Job
 from core.learning.plan import Plan, passing_over, plan_refit, standing
 from core.workspace.approvals import Approvals
-from core.workspace.chunks import chunks
 from core.workspace.templates import Model
 from ui.state.project import Project
 from ui.state.slices import Slices

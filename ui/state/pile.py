@@ -10,14 +10,14 @@ from PySide6.QtCore import QCoreApplication, QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.batch import find_sources
+from core.chunks import chunks
 from core.errors import StudioError
 from core.jobs import unsorted
 from core.jobs.worker import Job
-from core.workspace.chunks import chunks
-from core.workspace.entries import Entry, State
+from core.review.entries import Entry, State
+from core.teaching.lesson import Lesson, MarkedSample
+from core.workspace.documents.filing import Snapshot
 from core.workspace.files import name_of, printable
-from core.workspace.filing import Snapshot
-from core.workspace.lesson import Lesson, MarkedSample
 from ui.state.studio import Activity, Studio
 
 T = TypeVar("T")

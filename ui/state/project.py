@@ -10,11 +10,11 @@ from PySide6.QtCore import Signal
 from core.batch import find_documents
 from core.errors import StudioError
 from core.reading.words_file import WORDS_SUFFIX
+from core.review.entries import Corrections, Entry
 from core.schema import Settings
-from core.workspace.documents import Review
-from core.workspace.entries import Corrections, Entry
+from core.teaching.lesson import MOST_SAMPLES, Lesson, MarkedSample
+from core.workspace.documents.store import Review
 from core.workspace.files import name_of, printable
-from core.workspace.lesson import MOST_SAMPLES, Lesson, MarkedSample
 from core.workspace.templates import SavedTemplate
 from ui.state.pile import Pile
 from ui.state.studio import Studio

@@ -7,15 +7,15 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from core.chunks import chunks
 from core.errors import ModelUnavailable, StudioError
 from core.jobs import tasks
 from core.jobs.worker import Job
 from core.learning.comparing import Difference
 from core.learning.repair import Repair, repair_of
+from core.review.entries import Entry, State
 from core.schema import Result
-from core.workspace.chunks import chunks
-from core.workspace.entries import Entry, State
-from core.workspace.rereading import UNDECIDED, Reread, Rereading
+from core.workspace.documents.rereading import UNDECIDED, Reread, Rereading
 from core.workspace.templates import Model
 from ui.state.project import Project, Step
 

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from core.chunks import chunks
 from core.learning.constants import constants_of, rechecked
 from core.learning.rules import Checking
 from core.schema import Check, Rules
 from core.workspace.approvals import Approvals
-from core.workspace.chunks import chunks
-from core.workspace.rereading import UNDECIDED, Reread, Rereading
+from core.workspace.documents.rereading import UNDECIDED, Reread, Rereading
 from ui.state.project import Project
 from ui.state.slices import Slices
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from core.chunks import chunks
 from core.errors import StudioError
 from core.jobs.batch import Batch
 from core.jobs.threads import Threads
 from core.jobs.worker import Worker
-from core.workspace.chunks import chunks
 from core.workspace.workspace import Workspace
 from ui.state.page_images import PageImages
 from ui.state.readings import Readings

@@ -11,10 +11,10 @@ from core.errors import StudioError
 from core.jobs import learning, tasks
 from core.jobs.worker import Job
 from core.learning.plan import carried_over, passing_over, standing, to_replay
+from core.review.entries import REVIEWABLE, State
 from core.schema import Settings
-from core.workspace.entries import REVIEWABLE, State
-from core.workspace.lesson import Lesson
-from core.workspace.rereading import UNDECIDED
+from core.teaching.lesson import Lesson
+from core.workspace.documents.rereading import UNDECIDED
 from core.workspace.templates import Model, Version
 from ui.state.learner import Learner
 from ui.state.project import Project, Step

@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.batch.watching import Arrival, FolderWatcher
+from core.chunks import chunks
 from core.errors import StudioError
-from core.workspace.chunks import chunks
 from ui.state.studio import Studio
 
 _KEY = "watched folder"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from core.extraction.parsing import Style, parse
 from core.schema import Label
-from core.workspace.lesson import Field, place, rows_in_order
+from core.teaching.lesson import Field, place, rows_in_order
 from ui.canvas.geometry import Mark
 from ui.teach.editor import SampleEditor
 from ui.widgets import wording

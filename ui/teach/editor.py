@@ -10,9 +10,9 @@ from core.extraction.parsing import date_readings, learn_styles, parse
 from core.extraction.usual import USUAL_KEYS
 from core.layout.snapping import Snapped
 from core.schema import Key, Kind, Label, Repeats
-from core.workspace.lesson import Field, Lesson, MarkedSample
-from core.workspace.marking import mark, regrouped
-from core.workspace.proposals import Proposal, accepting
+from core.teaching.lesson import Field, Lesson, MarkedSample
+from core.teaching.marking import mark, regrouped
+from core.teaching.proposals import Proposal, accepting
 from ui.state.project import Project
 from ui.state.readings import Reading
 from ui.teach.proposer import Proposer

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QCompleter, QFrame, QLineEdit, QWidget
 
 from core.extraction.usual import USUAL_KEYS
 from core.schema import Repeats
-from core.workspace.lesson import Lesson, MarkedSample
+from core.teaching.lesson import Lesson, MarkedSample
 from ui.widgets import wording
 from ui.widgets.basics import ShortLabel, button, column, icon_button, label, named, row
 

@@ -14,8 +14,8 @@ from core.extraction.usual import USUAL_KEYS
 from core.jobs import tasks
 from core.jobs.worker import Job
 from core.schema import Label, Value
-from core.workspace.lesson import Field, MarkedSample
-from core.workspace.proposals import Proposal, leading_rows, proposals_from, standing
+from core.teaching.lesson import Field, MarkedSample
+from core.teaching.proposals import Proposal, leading_rows, proposals_from, standing
 from ui.state.project import Project
 from ui.state.studio import Activity
 

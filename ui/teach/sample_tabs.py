@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QTabBar
 
-from core.workspace.lesson import MarkedSample
+from core.teaching.lesson import MarkedSample
 from ui.theme import icon
 from ui.widgets.basics import literal, tooltip
 

@@ -9,8 +9,8 @@ from core.document import Box
 from core.layout.snapping import Snapped
 from core.reading.words_file import WORDS_SUFFIX
 from core.schema import Key, Label, Repeats
-from core.workspace.lesson import MOST_SAMPLES, Field, MarkedSample
-from core.workspace.marking import column_at, looks_like_a_cell
+from core.teaching.lesson import MOST_SAMPLES, Field, MarkedSample
+from core.teaching.marking import column_at, looks_like_a_cell
 from ui.canvas.geometry import Mark
 from ui.canvas.viewer import Viewer
 from ui.state.project import Project

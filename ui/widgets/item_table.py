@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QWidget
 
 from core.schema import Kind
-from core.workspace.lesson import Field
+from core.teaching.lesson import Field
 from ui.theme import colours, icon
 from ui.widgets.basics import ShortLabel, column, frame, label, named, row, shortcut, tooltip
 

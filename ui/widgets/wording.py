@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QCoreApplication, QDate, QLocale, Qt
 
+from core.review.entries import Entry, State
 from core.schema import Kind, Repeats, Value
-from core.workspace.entries import Entry, State
 
 
 def kinds() -> dict[Kind, str]:

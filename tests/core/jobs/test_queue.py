@@ -12,7 +12,7 @@ from core.jobs.batch import Batch
 from core.jobs.threads import Threads
 from core.jobs.worker import Worker
 from core.schema import Key, Settings
-from core.workspace.lesson import Field, Lesson
+from core.teaching.lesson import Field, Lesson
 from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 

@@ -13,8 +13,8 @@ from core.learning.record import FieldRecord, Stretch, record_of, worth_labellin
 from core.learning.rules import Checking, adding, checks_under, switching
 from core.learning.trail import write_trail
 from core.schema import Check, Key, Result, Rules, Settings, Value
+from core.teaching.lesson import Field, LearnedSample, Lesson, MarkedSample
 from core.workspace.approvals import Approvals
-from core.workspace.lesson import Field, LearnedSample, Lesson, MarkedSample
 from core.workspace.templates import MOST_VERSIONS, Model
 from core.workspace.workspace import Workspace
 

@@ -4,9 +4,9 @@ from pages import box_of, typed
 
 from core.learning.refit import fitted
 from core.progress import silent
+from core.review.entries import Entry
 from core.schema import Check, Key, Label, Settings, Value
-from core.workspace.entries import Entry
-from core.workspace.lesson import Field, LearnedSample, Lesson, MarkedSample
+from core.teaching.lesson import Field, LearnedSample, Lesson, MarkedSample
 from core.workspace.templates import Model
 
 FIELDS = tuple(Field(Key(name, "amount")) for name in ("Net", "Tax", "Total"))

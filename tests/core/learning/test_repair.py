@@ -3,9 +3,9 @@ from dataclasses import replace
 from core.document import Box
 from core.learning.comparing import mistakes
 from core.learning.repair import repair_of
+from core.review.entries import Entry
 from core.schema import Key, Result, Value
-from core.workspace.entries import Entry
-from core.workspace.lesson import Field
+from core.teaching.lesson import Field
 
 NUMBER, TOTAL, PRICE = Field(Key("Number")), Field(Key("Total", "amount")), Field(Key("Price", "amount", "column"))
 FIELDS = (NUMBER, TOTAL, PRICE)

@@ -6,10 +6,10 @@ from pages import box_of, typed
 from core.extraction.parsing import Style
 from core.learning.plan import carried_over
 from core.learning.samples import sample_from, varied
+from core.review import entries
+from core.review.entries import Entry
 from core.schema import Key, Label, Sample, Settings, Value
-from core.workspace import entries
-from core.workspace.entries import Entry
-from core.workspace.lesson import MOST_LEARNED, Field, LearnedSample, Lesson, MarkedSample
+from core.teaching.lesson import MOST_LEARNED, Field, LearnedSample, Lesson, MarkedSample
 from core.workspace.templates import Model
 
 NUMBER, DATE, TOTAL = Field(Key("Number")), Field(Key("Date", "date")), Field(Key("Total", "amount"))

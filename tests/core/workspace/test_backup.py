@@ -10,9 +10,9 @@ from office import add_document, add_template, invoice_result
 
 from core.errors import StudioError
 from core.progress import silent
+from core.teaching.lesson import MarkedSample
 from core.workspace import backup
 from core.workspace.database import AlreadyOpen
-from core.workspace.lesson import MarkedSample
 from core.workspace.workspace import Workspace
 
 

@@ -8,11 +8,11 @@ import pytest
 from core.document import Box
 from core.errors import StudioError
 from core.extraction.parsing import Style
+from core.review import items
+from core.review.entries import typed
 from core.schema import Key, Result, Value
-from core.workspace import items
-from core.workspace.documents import Review
-from core.workspace.entries import typed
-from core.workspace.lesson import Field, Lesson, MarkedSample
+from core.teaching.lesson import Field, Lesson, MarkedSample
+from core.workspace.documents.store import Review
 from core.workspace.workspace import Workspace
 
 TOTAL, DATE = Field(Key("Total", "amount")), Field(Key("Date", "date"))

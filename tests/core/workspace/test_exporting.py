@@ -11,8 +11,8 @@ from core.export.profile import Column, Profile
 from core.export.spool import write_draft
 from core.progress import silent
 from core.schema import Key, Result, Value
+from core.teaching.lesson import Field
 from core.workspace.exporting import Exports
-from core.workspace.lesson import Field
 from core.workspace.profiles import Profiles
 from core.workspace.workspace import Workspace
 

@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from core.schema import Key, Result, Rules, Value
-from core.workspace.documents import Review
-from core.workspace.lesson import Field, Lesson
-from core.workspace.placement import Placement
-from core.workspace.queue import Shelved
+from core.teaching.lesson import Field, Lesson
+from core.workspace.documents.placement import Placement
+from core.workspace.documents.queue import Shelved
+from core.workspace.documents.store import Review
 from core.workspace.workspace import Workspace
 
 FIELDS = {one: (Field(Key("Number")), Field(Key("Total", "amount"))) for one in (1, 2)}

@@ -7,11 +7,11 @@ import dataclasses
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 from core.document import Document
 from core.errors import StudioError
 from core.schema import Key, Label, Sample
-from core.workspace.files import name_of
 
 MOST_SAMPLES = 10
 MOST_LEARNED = 8  # approved documents that serve as samples, beside the clerk's own
@@ -190,7 +190,7 @@ def lesson_from(keys: Iterable[Key], sample: Sample, file: str) -> Lesson:
     fields = {key.name: Field(key) for key in keys}
     labels = tuple(replace(label, key=fields[label.key].id) for label in sample.labels)
     judged = [field for name, field in fields.items() if name not in sample.unknown]
-    marked = MarkedSample(name_of(file), file, labels).confirming(judged)
+    marked = MarkedSample(PurePosixPath(file).name, file, labels).confirming(judged)
     return Lesson(tuple(fields.values()), (replace(marked, all_rows=not sample.partial_rows),))
 
 

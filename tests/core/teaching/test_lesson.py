@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from core.document import Box, Document, Page
 from core.errors import StudioError
 from core.schema import Key, Label, Value
-from core.workspace.lesson import Field, Lesson, MarkedSample
-from core.workspace.marking import mark
-from core.workspace.proposals import proposals_from, standing
+from core.teaching.lesson import Field, Lesson, MarkedSample
+from core.teaching.marking import mark
+from core.teaching.proposals import proposals_from, standing
 
 DOCUMENT = Document((Page(600, 800),))
 TOTAL, ORDER = Field(Key("Total", "amount")), Field(Key("Order"))

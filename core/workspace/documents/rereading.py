@@ -8,10 +8,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.learning.comparing import Difference
+from core.review.entries import State
 from core.schema import Value
 from core.workspace.audit import record
-from core.workspace.entries import State
-from core.workspace.rows import form_of, refresh
+from core.workspace.documents.rows import form_of, refresh
 from core.workspace.tables import DocumentRow
 
 UNDECIDED: tuple[State, ...] = ("review", "ok")

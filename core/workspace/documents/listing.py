@@ -9,8 +9,8 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Float, case, cast, func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session, sessionmaker
 
-from core.workspace.entries import State
-from core.workspace.lesson import Field
+from core.review.entries import State
+from core.teaching.lesson import Field
 from core.workspace.tables import DocumentRow
 
 Order = Field | Literal["state", "name", "doubts", "rows"]

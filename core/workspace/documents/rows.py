@@ -10,14 +10,14 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from core.extraction.identity import identity
+from core.review.alignment import aligned
+from core.review.entries import REVIEWABLE, Entry
+from core.review.fingerprint import fingerprint
 from core.schema import Key, Rules, Value
-from core.workspace import duplicates
-from core.workspace.alignment import aligned
-from core.workspace.entries import REVIEWABLE, Entry
+from core.teaching.lesson import Field
+from core.workspace.documents import duplicates
+from core.workspace.documents.listing import folded
 from core.workspace.files import printable
-from core.workspace.fingerprint import fingerprint
-from core.workspace.lesson import Field
-from core.workspace.listing import folded
 from core.workspace.tables import DocumentRow, TemplateRow
 
 TOUCHED = "touched"  # in a session's info: the ids of the documents that it has changed

@@ -3,12 +3,12 @@ from dataclasses import replace
 
 from core.document import Box
 from core.extraction.checks import flagged, judge
+from core.review import items
+from core.review.entries import Entry
+from core.review.recheck import Checker
+from core.review.slots import Slot, by_slot, next_best, putting, succeeding
 from core.schema import Check, Key, Value
-from core.workspace import items
-from core.workspace.entries import Entry
-from core.workspace.lesson import Field
-from core.workspace.recheck import Checker
-from core.workspace.slots import Slot, by_slot, next_best, putting, succeeding
+from core.teaching.lesson import Field
 
 FIELDS = [Field(Key(name, "amount"), id=name) for name in ("Net", "Tax", "Total")]
 COLUMNS = [Field(Key(name, "amount", "column"), id=name) for name in ("Count", "Price", "Amount")]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from core.document import Box, Document
 from core.errors import StudioError
+from core.review.entries import Corrections, Entry
 from core.schema import Value
-from core.workspace.entries import Corrections, Entry
-from core.workspace.lesson import Field
+from core.teaching.lesson import Field
 
 Row = dict[str, Value]  # by field id
 Reread = Callable[[Value, Sequence[Box]], Value | None]  # the value that some of a cell's boxes hold

@@ -8,7 +8,7 @@ from typing import Literal
 from core.errors import StudioError
 from core.extraction.parsing import Style, parse
 from core.schema import Result, Value
-from core.workspace.lesson import Field, Lesson
+from core.teaching.lesson import Field, Lesson
 
 State = Literal["waiting", "ok", "review", "approved", "rejected", "duplicate", "failed", "unsorted"]
 REVIEWABLE: tuple[State, ...] = ("ok", "review", "approved")

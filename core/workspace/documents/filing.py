@@ -8,11 +8,11 @@ import msgspec
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session, sessionmaker
 
-from core.workspace import duplicates
+from core.review.entries import Corrections, Entry
 from core.workspace.audit import record
-from core.workspace.entries import Corrections, Entry
-from core.workspace.queue import sibling_of
-from core.workspace.rows import entry_of, form_of, refresh, touch
+from core.workspace.documents import duplicates
+from core.workspace.documents.queue import sibling_of
+from core.workspace.documents.rows import entry_of, form_of, refresh, touch
 from core.workspace.tables import DocumentRow, TemplateRow
 
 

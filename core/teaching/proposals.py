@@ -6,8 +6,8 @@ from itertools import groupby
 
 from core.document import Document
 from core.schema import Label, Value
-from core.workspace.lesson import Field, Lesson, MarkedSample, overlap, rows_in_order
-from core.workspace.marking import mark, row_for
+from core.teaching.lesson import Field, Lesson, MarkedSample, overlap, rows_in_order
+from core.teaching.marking import mark, row_for
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from core.extraction.checks import plain
+from core.review import items
+from core.review.entries import Corrections, Entry
 from core.schema import Value
-from core.workspace import items
-from core.workspace.entries import Corrections, Entry
-from core.workspace.lesson import Field
+from core.teaching.lesson import Field
 
 
 class Slot(NamedTuple):

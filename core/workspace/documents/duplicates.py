@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
-from core.workspace.entries import REVIEWABLE
+from core.review.entries import REVIEWABLE
 from core.workspace.tables import DocumentRow, TemplateRow
 
 _RIVALS = (

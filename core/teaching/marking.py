@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.document import Box, Document, Word
 from core.extraction.parsing import infer_kind
 from core.schema import Label
-from core.workspace.lesson import Field, Lesson, MarkedSample
+from core.teaching.lesson import Field, Lesson, MarkedSample
 
 
 def mark(lesson: Lesson, sample_id: str, field: Field, label: Label, text: str, document: Document) -> Lesson:

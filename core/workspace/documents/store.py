@@ -12,12 +12,12 @@ from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.errors import StudioError
+from core.review.entries import REVIEWABLE, Corrections, Entry, State
 from core.schema import Result, Value
+from core.teaching.lesson import Field
 from core.workspace.audit import record
-from core.workspace.entries import REVIEWABLE, Corrections, Entry, State
-from core.workspace.lesson import Field
-from core.workspace.queue import list_files, note_copies
-from core.workspace.rows import EXTRACTED, WHOLE_ROWS, entry_of, form_of, refresh
+from core.workspace.documents.queue import list_files, note_copies
+from core.workspace.documents.rows import EXTRACTED, WHOLE_ROWS, entry_of, form_of, refresh
 from core.workspace.tables import DocumentRow
 
 _NOTHING = Value("")

@@ -11,13 +11,13 @@ from sqlalchemy import String, bindparam, cast, func, insert, select
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.errors import StudioError
+from core.review.entries import Entry
 from core.routing import look
 from core.workspace.audit import record
-from core.workspace.entries import Entry
+from core.workspace.documents.listing import folded
+from core.workspace.documents.placement import Placement
+from core.workspace.documents.rows import WHOLE_ROWS, entry_of, refresh, touch
 from core.workspace.files import digest_of, printable
-from core.workspace.listing import folded
-from core.workspace.placement import Placement
-from core.workspace.rows import WHOLE_ROWS, entry_of, refresh, touch
 from core.workspace.tables import ArrivalRow, DocumentRow, TemplateRow
 from core.workspace.templates import TRAINED
 

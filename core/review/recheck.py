@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from core.extraction.checks import cases, judge, renamed
+from core.review.entries import Corrections, Entry
+from core.review.slots import Slot, by_slot, putting
 from core.schema import Check, Value
-from core.workspace.entries import Corrections, Entry
-from core.workspace.lesson import Field
-from core.workspace.slots import Slot, by_slot, putting
+from core.teaching.lesson import Field
 
 Values = Mapping[Slot, Value]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from core.workspace.oddness import Seen, oddest_first
+from core.review.oddness import Seen, oddest_first
 
 AMOUNTS = ["98.10", "1,204.50", "310.00", "77.35", "2,150.00", "540.20", "415.00"]
 DATES = [f"2026-03-{day:02}" for day in (1, 5, 9, 14, 20, 28)]

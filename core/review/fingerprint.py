@@ -4,7 +4,7 @@ import zlib
 
 import msgspec
 
-from core.workspace.entries import Entry
+from core.review.entries import Entry
 
 
 def fingerprint(entry: Entry) -> int:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from core.review.entries import Corrections
 from core.schema import Value
-from core.workspace.entries import Corrections
 
 _STRAY = "This fits none of the rows as you left them. Merge it into its row, or remove it"
 

@@ -1,0 +1,1 @@
+"""The documents' rows: how they arrive, are reviewed, are filed and are found again."""
