@@ -15,7 +15,7 @@ from core.progress import Progress
 from core.reading.threads import use_threads
 from core.schema import OcrEngine
 
-# To stay within 2.5 GB beside the model: on scans a reader takes up to 800 MB, and with EasyOCR twice that.
+# Memory sets the limit: on scans a reader takes up to 800 MB, and with EasyOCR twice that.
 _MOST: dict[OcrEngine, int] = {"rapidocr": 2, "easyocr": 1}
 
 
