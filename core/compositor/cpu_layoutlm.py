@@ -35,11 +35,10 @@ _TABLES = ("word", "position", "x_position", "y_position", "h_position", "w_posi
 
 class CpuLayoutLM:
     def __init__(self, weights: Path, config: Mapping[str, Any], layers: int, threads: int, exact: bool) -> None:
-        with safe_open(weights, "pt") as file:
-            graph = _Graph(file, config, exact)
-            # Mapped from the file, so only the rows that are looked up take memory.
-            self._tables = [graph.tensor(f"embeddings.{name}_embeddings.weight") for name in _TABLES]
-            model = graph.model(layers)
+        # The file is mapped twice. The layers' mapping goes once they are built, and the tables' only holds used rows.
+        tables, graph = _Checkpoint(weights), _Graph(_Checkpoint(weights), config, exact)
+        self._tables = [tables.tensor(f"embeddings.{name}_embeddings.weight") for name in _TABLES]
+        model = graph.model(layers)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # other processes need the cores
@@ -58,20 +57,25 @@ class CpuLayoutLM:
         return self._session.run(None, {"embedded": embedded})[0]
 
 
-class _Graph:
-    """Writes the network in ONNX's text form, and gathers the constants that it names."""
-
-    def __init__(self, file: Any, config: Mapping[str, Any], exact: bool) -> None:
-        self._file, self._config, self._exact = file, config, exact
-        self._names = {name.removeprefix("layoutlm."): name for name in file.keys()}  # noqa: SIM118  it is no dict
-        self._lines: list[str] = []
-        self.constants: dict[str, Array] = {}
+class _Checkpoint:
+    def __init__(self, path: Path) -> None:
+        self._file = safe_open(path, "pt")
+        self._names = {name.removeprefix("layoutlm."): name for name in self._file.keys()}  # noqa: SIM118  no dict
 
     def tensor(self, name: str) -> Array:
         return self._file.get_tensor(self._names[name]).float().numpy()
 
+
+class _Graph:
+    """Writes the network in ONNX's text form, and gathers the constants that it names."""
+
+    def __init__(self, checkpoint: _Checkpoint, config: Mapping[str, Any], exact: bool) -> None:
+        self._tensor, self._config, self._exact = checkpoint.tensor, config, exact
+        self._lines: list[str] = []
+        self.constants: dict[str, Array] = {}
+
     def model(self, layers: int) -> bytes:
-        self.constants["kind"] = self.tensor("embeddings.token_type_embeddings.weight")[0]
+        self.constants["kind"] = self._tensor("embeddings.token_type_embeddings.weight")[0]
         self._lines.append("summed = Add(embedded, kind)")
         self._norm("state0", "LayerNormalization", "summed", "embeddings")
         for at in range(layers):
@@ -103,7 +107,7 @@ class _Graph:
         self._norm(f"state{at + 1}", skip_norm, f"fed{at}, mixed{at}", f"{layer}.output")
 
     def _linear(self, output: str, source: str, *modules: str) -> None:
-        weight, bias = (np.concatenate([self.tensor(f"{m}.{part}") for m in modules]) for part in ("weight", "bias"))
+        weight, bias = (np.concatenate([self._tensor(f"{m}.{part}") for m in modules]) for part in ("weight", "bias"))
         if self._exact:
             self.constants |= {f"{output}_weight": weight, f"{output}_bias": bias}
             self._lines.append(_EXACT.format(x=source, y=output))
@@ -114,6 +118,8 @@ class _Graph:
         self._lines.append(_QUANTISED.format(x=source, y=output))
 
     def _norm(self, output: str, operator: str, sources: str, module: str) -> None:
-        self.constants |= {f"{output}_{part}": self.tensor(f"{module}.LayerNorm.{part}") for part in ("weight", "bias")}
+        self.constants |= {
+            f"{output}_{part}": self._tensor(f"{module}.LayerNorm.{part}") for part in ("weight", "bias")
+        }
         epsilon = self._config["layer_norm_eps"]
         self._lines.append(f"{output} = {operator}<epsilon={epsilon:e}>({sources}, {output}_weight, {output}_bias)")
