@@ -18,6 +18,8 @@ from ui.export.saved import say_saved
 from ui.state.slices import Slices
 from ui.state.studio import Activity, Studio
 
+_STEPS_TO_ANNOUNCE = 6  # few enough documents at once for the lists to follow without a stall
+
 
 class Exporter(QObject):
     changed = Signal()
@@ -77,11 +79,14 @@ class Exporter(QObject):
     def _ending(self) -> Iterator[None]:
         self._stop_writing()
         try:
-            for _ in self.exports.settle():
-                self._studio.announce_soon()
+            for step, _ in enumerate(self.exports.settle(), 1):
                 yield
+                if step % _STEPS_TO_ANNOUNCE == 0:
+                    self._studio.announce()
+                    yield
         finally:
             self._studio.show_activity(self, None)
+        self._studio.announce_soon()
         self.busy = False
         self.changed.emit()
 

@@ -58,7 +58,7 @@ class ExportScreen(Screen):
         self._soon.timeout.connect(self.refresh)
         self.studio.documents_changed.connect(self._refresh_soon)
         self.studio.templates_changed.connect(self._refresh_soon)
-        self._exporter.changed.connect(self.refresh)
+        self._exporter.changed.connect(self._forget_survey)
         self.panel.changed.connect(self.refresh)
 
     @property
@@ -84,7 +84,8 @@ class ExportScreen(Screen):
         self._rest()
 
     def export_to(self, path: Path) -> None:
-        self._surveying.finish()
+        if not self._survey.approved:
+            self._surveying.finish()
         if chosen := self._chosen():
             self._exporter.start(sorted(chosen), self._survey.shapes, self._profile(), path)
             self._wanted = _DUE
@@ -260,6 +261,12 @@ class ExportScreen(Screen):
         name = self.panel.profile.name or self.tr("Documents") if self._everywhere() else self.project.name
         stamped = f"{name} {time.strftime('%Y-%m-%d %H.%M')}"
         choose_target(self, self.tr("Export"), stamped, self.panel.profile.format, self.export_to, SUFFIXES)
+
+    def _forget_survey(self) -> None:
+        """Also while out of sight, or what another template's screen has exported could go again."""
+        self._survey = Survey({}, {}, {}, 0, {})
+        self.export_button.setEnabled(False)
+        self.refresh()
 
     def _refresh_soon(self) -> None:
         if self.isVisible() and not self._soon.isActive():
