@@ -62,11 +62,8 @@ def cases(check: Check, values: Sequence[Value]) -> list[Case]:
 def judge(checks: Sequence[Check], values: Sequence[Value]) -> Verdict:
     cells = _cells(values)
     found = [(check, case) for check in checks for case in _RULES[check.rule](check, cells)]
-    # Where every quantity in the samples was 1, prices added up to the total too. One column that does is enough.
-    met = {check.key for check, case in found if check.rule == "column" and not case.failure}
-    failed = [
-        (check, case) for check, case in found if case.failure and not (check.rule == "column" and check.key in met)
-    ]
+    met = [check for check, case in found if check.rule == "column" and not case.failure]
+    failed = [(check, case) for check, case in found if case.failure and not _was_chance(check, met, cells)]
     vouched = {cell for _, case in found if case.telling and not case.failure for cell in case.cells}
     flags: dict[Cell, list[str]] = defaultdict(list)
     for check, case in failed:
@@ -91,6 +88,20 @@ def flagged(checks: Sequence[Check], values: Sequence[Value]) -> list[Value]:
 def plain(text: str) -> str:
     """Without the spacing, punctuation and case that differ between printings of one value."""
     return re.sub(r"[\W_]", "", text).casefold()
+
+
+def _was_chance(check: Check, met: Sequence[Check], cells: Cells) -> bool:
+    """Whether a column added up to this total in the samples only because each quantity was 1, or the tax was 0."""
+    if check.rule != "column":
+        return False
+    fields = {
+        name: figure for (name, row), figure in _figures(cells, [name for name, _ in cells]).items() if row is None
+    }
+    for other in met:
+        extras = [figure for name, figure in fields.items() if name not in (check.key, other.key)]
+        if other.key == check.key or (other.terms == check.terms and fields[check.key] - fields[other.key] in extras):
+            return True
+    return False
 
 
 def _cells(values: Sequence[Value]) -> Cells:

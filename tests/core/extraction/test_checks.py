@@ -110,3 +110,9 @@ def test_a_rescan_has_the_same_identity_and_the_next_invoice_has_not():
     assert identity(keys, None, first) != identity(keys, None, [replace(first[0], value="INV-18"), *first[1:]])
     assert identity(keys, "number", first) == identity(keys, "number", first[:1]) is not None
     assert identity(keys, None, first[2:]) is None
+
+
+def test_a_sample_with_no_tax_does_not_hold_the_rows_to_the_gross_total():
+    checks = discovered(KEYS, figures("7.50", "0.00", "7.50", ("3", "2.50", "7.50")))
+    assert judge(checks, SAMPLE).flags == {}
+    assert ("total", None) in judge(checks, figures("7.50", "1.50", "9.90", ("3", "2.50", "7.50"))).flags
