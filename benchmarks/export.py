@@ -94,7 +94,7 @@ def through_the_window(work: Workload, count: int) -> None:
         for rows in ("document", "item"):
             screen.panel.rows.pick(rows)
             until(clerk, lambda: screen.settled)
-            screen.which.pick("due" if rows == "document" else "all")
+            screen.documents.which.pick("due" if rows == "document" else "all")
             until(clerk, lambda: screen.settled)
             with timed(f"window, {count}: .xlsx by {rows}", True):
                 screen.export_to(work.folder / "out.xlsx")

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QPushButton, QToolButton
 
 from core.document import Box
 from core.workspace.workspace import Workspace
@@ -90,6 +90,9 @@ class Clerk:
         self.app.processEvents()
         buttons = (within or self.window).findChildren(QPushButton)
         self.click(next(button for button in buttons if button.text().strip() == text and button.isVisible()))
+
+    def undo(self):
+        self.click(next(one for one in self.view.findChildren(QToolButton) if one.accessibleName() == "Undo"))
 
     def choose(self, opener, text):
         """Picks from the menu that `opener` opens."""
@@ -179,12 +182,12 @@ class Clerk:
         self.go_to(Step.EXPORT)
         screen = self.view.export
         self.wait(lambda: screen.settled)
-        if approve and screen.approve_button.isVisible():
-            self.click(screen.approve_button)
-            self.wait(lambda: not screen.approve_button.isVisible() and screen.settled)
+        if approve and screen.documents.approve_button.isVisible():
+            self.click(screen.documents.approve_button)
+            self.wait(lambda: not screen.documents.approve_button.isVisible() and screen.settled)
         screen.panel.format.pick(path.suffix)
         self.wait(lambda: screen.settled)
-        screen.which.pick("all" if screen.which.count() > 1 else "due")
+        screen.documents.which.pick("all" if screen.documents.which.count() > 1 else "due")
         self.wait(lambda: screen.settled)
         self.click(screen.export_button)
         dialog = self.window.findChild(QFileDialog)

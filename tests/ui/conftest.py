@@ -1,7 +1,9 @@
 import pytest
 from clerk import Clerk
 from invoices import DATE, NUMBER, TOTAL, make_invoice
+from sqlalchemy import delete
 
+from core.workspace.tables import ExportRow
 from ui import theme
 
 
@@ -22,6 +24,8 @@ def clerk(shared_clerk):
     # Or the next test's files, which may be the same, would be duplicates of these.
     workspace = shared_clerk.studio.workspace
     workspace.filing.remove([one for home in workspace.documents.counts() for one in workspace.documents.states(home)])
+    with workspace.sessions.begin() as session:
+        session.execute(delete(ExportRow))
     shared_clerk.studio.announce()
 
 

@@ -26,8 +26,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from ui.review.keys import KeySheet
-from ui.state import bulk, stepper
+from core.review.slots import by_slot
+from core.workspace.documents.one_field import unapproved_values
+from ui.review.key_sheet import KeySheet
+from ui.state import pile
 from ui.state.project import Step
 from ui.state.training import Training
 
@@ -264,6 +266,43 @@ def test_the_table_sorts_filters_and_searches_and_keeps_the_selection(clerk, add
     assert listed(clerk) == ["scan 9.pdf"]
 
 
+def test_review_follows_the_order_and_the_search_of_the_table(clerk, add):
+    for seed, name in enumerate(("scan c", "other", "scan a", "scan b"), 1):
+        add(seed, doubtful, name=name)
+    clerk.go_to(Step.EXTRACT)
+    clerk.view.extract.view.horizontalHeader().setSortIndicator(1, Qt.SortOrder.AscendingOrder)
+    clerk.keys("Ctrl+F")
+    clerk.write("scan")
+    assert listed(clerk) == ["scan a.pdf", "scan b.pdf", "scan c.pdf"]
+    clerk.keys("Return", "Return")
+    seen = [opened(clerk)]
+    for keys in ("Alt+Right", "Alt+Right", "Alt+Right", "Alt+Left", "Ctrl+Return", "Ctrl+Return", "Ctrl+Return"):
+        clerk.keys(keys)
+        seen.append(opened(clerk))
+    assert [name.removeprefix("scan ")[0] for name in seen] == list("abccbcao")
+
+
+def test_one_field_is_gathered_as_review_shows_it(clerk, add):
+    add(1, blank=(NUMBER,))
+    add(2, lambda values: {place: value for place, value in values.items() if place != (PRICE, 0)}, rows=3)
+    add(3, doubtful)
+    clerk.review("3.pdf")
+    clerk.keys("Return")
+    lesson, entries = clerk.project.lesson, clerk.entries().values()
+    for field in lesson.fields:
+        expected = {
+            (entry.id, slot.position): (value.text, value.value, value.confidence, bool(value.flags))
+            for entry in entries
+            for slot, value in by_slot(entry, lesson.fields).items()
+            if slot.field_id == field.id and not value.accepted
+        }
+        work = unapproved_values(clerk.studio.workspace.sessions, list(clerk.project.states), field, lesson.columns)
+        with pytest.raises(StopIteration) as finished:
+            while True:
+                next(work)
+        assert dict(zip(*finished.value.value, strict=True)) == expected
+
+
 def test_approving_the_unflagged_is_one_step_and_leaves_every_doubt(clerk, add):
     add(1)
     add(2, doubtful)
@@ -278,16 +317,16 @@ def test_approving_the_unflagged_is_one_step_and_leaves_every_doubt(clerk, add):
 
 
 def test_a_long_approval_leaves_alone_what_is_edited_meanwhile(clerk, add, monkeypatch):
-    monkeypatch.setattr(stepper, "_SECONDS", 0)
-    monkeypatch.setattr(bulk, "_SLICE", 1)
-    for seed in (1, 2, 3):
+    monkeypatch.setattr(pile, "_AT_ONCE", 1)
+    monkeypatch.setattr(pile, "_SLICE", 1)
+    for seed in (2, 3, 1):
         add(seed)
     clerk.review("1.pdf")
     clerk.view.extract.approve_button.click()
     clerk.write("A-7")
     clerk.view.save_typing()
     clerk.wait(lambda: clerk.notices)
-    assert list(clerk.project.states.values()) == ["ok", "approved", "approved"]
+    assert list(clerk.project.states.values()) == ["approved", "approved", "ok"]
     assert exported(clerk, "1.pdf")[NUMBER, None].text == "A-7"
 
 
@@ -295,7 +334,7 @@ def test_the_menu_leads_to_moving_cutting_and_a_copy_with_highlights(clerk, add)
     add(1, rows=70)
     clerk.studio.workspace.templates.create("Other")
     clerk.review("1.pdf")
-    for text in ("Move to template…", "Adjust the cuts…", "Save a copy with highlights…"):
+    for text in ("Move to…", "Split the file…", "Save a copy with highlights…"):
         clerk.choose(lambda: clerk.keys("F9"), text)
         clerk.wait(QApplication.activeModalWidget, seconds=20).reject()
         clerk.activate()

@@ -66,9 +66,9 @@ def test_each_document_goes_once_unless_it_changes_or_is_asked_for(clerk, tmp_pa
     screen.panel.rows.pick("document")
     assert len(export(clerk, tmp_path / "a.csv")) == 3 and "Total: 360.00 £" in clerk.notices[-1].text
     assert not screen.export_button.isEnabled()
-    screen.which.pick("all")
+    screen.documents.which.pick("all")
     assert settled(clerk).headline.text() == "2 documents to export"
-    screen.which.pick("due")
+    screen.documents.which.pick("due")
 
     decide(clerk.studio.workspace, first, "approved", Total="121.00")
     clerk.studio.announce()
@@ -110,11 +110,11 @@ def test_a_profile_made_in_the_editor_exports_two_suppliers_to_one_file(clerk, t
     clerk.click(editor.save_button)
     clerk.activate()
 
-    screen.scope.pick(True)
+    screen.documents.scope.pick(True)
     assert settled(clerk).warning.isVisible() and "has nothing for Account" in screen.warning.text()
     rows = export(clerk, tmp_path / "all.csv")
     assert rows[-2:] == [["", "INV-000011", "1320,00"], ["70012", "INV-000012", "1440,00"]]
-    clerk.click(clerk.view.undo_button)
+    clerk.undo()
     assert not Profiles(clerk.studio.workspace).all() and screen.panel.profile.name == ""
 
 
@@ -148,7 +148,7 @@ def test_a_template_shared_without_images_extracts_gains_a_sample_and_is_trained
     clerk.extract(invoice.path)
     clerk.go_to(Step.EXPORT)
     assert not settled(clerk).export_button.isEnabled()
-    clerk.click(clerk.view.export.approve_button)
+    clerk.click(clerk.view.export.documents.approve_button)
     clerk.wait(clerk.view.export.export_button.isEnabled)
     row = dict(zip(*export(clerk, tmp_path / "out.csv"), strict=True))
     assert row[TOTAL] == invoice.values[TOTAL, None].value  # which only the imported sample shows

@@ -16,6 +16,7 @@ from core.schema import Key, Result, Value
 from core.teaching.lesson import Field, Lesson
 from ui.inbox.cuts import CutsDialog
 from ui.inbox.moving import MoveDialog
+from ui.state.bulk import Bulk
 
 
 @pytest.fixture
@@ -176,8 +177,8 @@ def test_many_documents_are_approved_or_moved_as_one_undo_step(no_model, clerk, 
         (pile / f"{number}.pdf").write_text(str(number))
     other, project = filled(clerk, "Müller", []), filled(clerk, "Acme", sorted(pile.iterdir()))
     entries = clerk.studio.workspace.documents.some(project.states)
-    project.review_many("Approve", [(entry, entry.approving(()), "approved") for entry in entries])
-    project.review("Correct", entries[-1], {project.lesson.fields[0].id: ()}, False)
+    Bulk(project).decide("Approve", list(project.states), lambda entry: (entry, entry.approving(()), "approved"))
+    project.review("Correct", entries[-1], {project.lesson.fields[0].id: ()}, None)
     clerk.wait(lambda: project.counts == {"approved": 209, "ok": 1}, seconds=30)
 
     project.ask_move(project.states)

@@ -50,7 +50,7 @@ def settle(clerk):
 
 
 def quality(clerk, page=None):
-    clerk.go_to(Step.ADVANCED)
+    clerk.go_to(Step.QUALITY)
     screen = clerk.view.quality
     if page:
         clerk.press(page, screen)
@@ -67,12 +67,12 @@ def remaining(path):
 
 def correct(clerk, path, text):
     entry = clerk.entries()[path.name]
-    clerk.project.review("Correct", entry, entry.correcting(TOTAL, 0, typed(TOTAL, text, Style())), False)
+    clerk.project.review("Correct", entry, entry.correcting(TOTAL, 0, typed(TOTAL, text, Style())), None)
 
 
 def approve(clerk, *paths):
-    entries = [clerk.entries()[path.name] for path in paths]
-    clerk.project.review_many("Approve", [(one, one.approving((TOTAL, BANK)), "approved") for one in entries])
+    ids = [clerk.entries()[path.name].id for path in paths]
+    clerk.project.review_each("Approve", ids, lambda one: (one, one.approving((TOTAL, BANK)), "approved"))
 
 
 def test_one_correction_repairs_the_waiting_documents_with_preview_and_undo(shop, tmp_path):
@@ -92,7 +92,7 @@ def test_one_correction_repairs_the_waiting_documents_with_preview_and_undo(shop
     assert screen.changes.repairs.rows == [(second.name, "Total", wrong or "(empty)", remaining(second))]
     shop.click(screen.changes.repair_button)
     assert [total(shop, one) for one in (second, edited, plain)] == [remaining(second), "1.00", f"{plain.stem}.50"]
-    shop.click(shop.view.undo_button)
+    shop.undo()
     assert (total(shop, second), shop.view.training.questions) == (wrong, 1)
 
     quality(shop, "Record")
@@ -125,7 +125,7 @@ def test_what_was_learned_outlasts_train_and_goes_with_its_approval(shop, tmp_pa
     shop.train()
     shop.view.training.cancel()
     assert [one.sample.name for one in shop.project.model.learned] == [first.name]
-    shop.project.review("Reopen", shop.entries()[first.name], {}, False)
+    shop.project.review("Reopen", shop.entries()[first.name], {}, None)
     settle(shop)
     assert shop.project.model.learned == ()
 
@@ -167,7 +167,7 @@ def test_a_changed_bank_account_is_flagged_until_it_is_approved_or_its_check_is_
     checks = quality(shop, "Checks").checks
     shop.click(checks.boxes[Check("constant", BANK.id, texts=(IBAN,))])
     assert not is_flagged()
-    shop.click(shop.view.undo_button)
+    shop.undo()
     assert is_flagged()
     approve(shop, first)
     assert not is_flagged()
@@ -181,7 +181,8 @@ def test_an_added_check_flags_without_training_and_the_doubtful_document_becomes
     model, checks = shop.project.model, quality(shop, "Checks").checks
     checks.field.setCurrentText("Account")
     checks.field.activated.emit(checks.field.currentIndex())
-    assert checks.check.currentText() == "Account is a valid VAT number"
+    assert not checks.add_button.isEnabled()
+    checks.check.setCurrentText("Account is a valid VAT number")
     shop.click(checks.add_button)
     shop.click(checks.strictness["strict"])
     shop.wait_for_batch()

@@ -67,7 +67,7 @@ def test_a_newer_train_stops_the_fine_tuning_of_the_older_model(clerk, slip, mon
     monkeypatch.setattr(learning, "deepen", worker_jobs.report_for_ever)
     clerk.train()
     older = clerk.project.model
-    clerk.go_to(Step.ADVANCED)
+    clerk.go_to(Step.QUALITY)
     clerk.press("Advanced")
     if not clerk.view.training.deepening:
         clerk.press("Fine-tune now")

@@ -86,7 +86,7 @@ def test_a_field_that_was_added_before_approving_is_filled_in_after_training(rev
 def test_an_export_keeps_the_trained_kinds_and_takes_a_name_with_a_dot(reviewing, tmp_path):
     clerk, target = reviewing, tmp_path / "Orders 03.2026.csv"
     entry = clerk.project.entry(1)
-    clerk.project.review("Approve", entry, entry.approving([ORDER]), True)
+    clerk.project.review("Approve", entry, entry.approving([ORDER]), "approved")
     clerk.project.teach("Change", Lesson((replace(ORDER, key=Key("Sum", "amount")),)))
     target.write_text("older")
     clerk.go_to(Step.EXPORT)

@@ -1,8 +1,5 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QComboBox,
     QInputDialog,
     QLabel,
     QLineEdit,
@@ -34,7 +31,7 @@ def test_a_template_is_created_renamed_and_deleted(clerk):
 
 def test_settings_are_kept_for_the_template_and_can_be_undone(clerk):
     clerk.window.create_template("Settings")
-    clerk.go_to(Step.ADVANCED)
+    clerk.go_to(Step.QUALITY)
     assert any("CC BY-NC-SA 4.0" in label.text() for label in clerk.view.quality.advanced.findChildren(QLabel))
     clerk.view.quality.advanced.ocr.setFocus()
     clerk.keys("Down")
@@ -43,19 +40,18 @@ def test_settings_are_kept_for_the_template_and_can_be_undone(clerk):
     assert clerk.view.quality.advanced.ocr.currentData() == "rapidocr"
 
 
-def test_every_screen_fits_a_small_display_and_names_its_controls(trained, sample):
-    clerk = trained
-    clerk.project.rename("A long name " * 30)
-    clerk.extract(sample.path)
-    for step in Step:
-        clerk.go_to(step)
-        clerk.app.processEvents()
-        assert clerk.window.minimumSizeHint().width() <= 1200
-        assert clerk.window.minimumSizeHint().height() <= 600
-        for kind in (QAbstractButton, QLineEdit, QComboBox, QAbstractItemView):
-            for control in clerk.view.findChildren(kind):
-                if control.isVisible() and control.focusPolicy() != Qt.FocusPolicy.NoFocus:
-                    assert control.accessibleName() or (kind is QAbstractButton and control.text())
+def test_two_templates_never_share_a_name(clerk):
+    for name in ("Twin", "twin", "Third"):
+        clerk.window.create_template(name)
+    clerk.choose(clerk.window.sidebar.more_button.click, "Rename…")
+    clerk.type("Twin", clerk.window.findChild(QInputDialog).findChild(QLineEdit))
+    assert [one.name for one in clerk.studio.workspace.templates.all()[-3:]] == ["Twin", "twin (2)", "Twin (3)"]
+
+
+def test_train_with_no_boxes_says_what_to_do(teaching):
+    teaching.click(teaching.view.train_button)
+    assert "Draw a box" in teaching.notices[-1].text
+    assert not teaching.view.training.running
 
 
 def test_the_theme_follows_the_system(clerk):

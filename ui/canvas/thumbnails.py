@@ -11,7 +11,7 @@ from core.document import Page
 from ui.canvas.painting import HINTS, draw_page
 from ui.state.page_images import PageImages
 from ui.theme import colours
-from ui.widgets.item_table import Index
+from ui.widgets.tables import Index
 
 _PICTURE = QSizeF(58, 82)
 

@@ -12,12 +12,15 @@ from core.review.entries import Entry
 from core.review.oddness import Seen, oddest_first
 from core.review.slots import Slot, by_slot
 from core.teaching.lesson import Field
-from ui.columns.tiles import HEIGHT, LEAST_WIDTH, UNDECIDED, Tile, TilePainter, Tiles, gathered
+from core.workspace.documents.one_field import Place, unapproved_values
+from core.workspace.documents.rereading import UNDECIDED
+from ui.columns.painter import TilePainter
+from ui.columns.tiles import HEIGHT, LEAST_WIDTH, Tile, Tiles
 from ui.review.editor import DocumentEditor, checker_of
-from ui.state.bulk import Bulk, Decision
-from ui.state.project import Project
+from ui.state.bulk import Bulk
+from ui.state.project import Decision, Project
 from ui.state.stepper import Stepper
-from ui.widgets.basics import ShortLabel, button, column, frame, label, named, row, shortcut
+from ui.widgets.basics import ShortLabel, button, column, frame, key_name, label, named, row, shortcut
 from ui.widgets.empty import EmptyState
 
 
@@ -29,7 +32,7 @@ class ColumnReview(QWidget):
         self._project, self._studio = project, project.studio
         self._fields: Sequence[Field] = ()
         self._loads = self._objections = 0
-        self._listed: set[int] = set()  # the documents that the tiles were gathered from
+        self._listed: list[int] = []  # the documents that the tiles were gathered from
         self._gathering, self._bulk = Stepper(self), Bulk(project)
         self.tiles = Tiles(self, project)
         self._build()
@@ -44,8 +47,7 @@ class ColumnReview(QWidget):
         self._looking_ahead.timeout.connect(self._look_ahead)
         project.documents_changed.connect(self._follow_documents)
         self.grid.installEventFilter(self)
-        for keys in ("Ctrl+Return", "Ctrl+Enter"):
-            shortcut(self, keys, self.approve_button.click, repeats=False)
+        shortcut(self, "Ctrl+Enter", self.approve_button.click, repeats=False)
         shortcut(self, "F3", partial(self._on_value, DocumentEditor.try_next), repeats=False)
         shortcut(self, "F4", partial(self._on_value, DocumentEditor.clear), repeats=False)
         shortcut(self, "F7", self._open_document)
@@ -80,7 +82,7 @@ class ColumnReview(QWidget):
         hint.setText(self.tr("Compare each crop with its value, and type over any that is wrong."))
         self.rest_button = button(self.tr("Approve all unflagged values"), self._approve_unflagged)
         self.approve_button = button(self.tr("Approve those in view"), self._approve_in_view, "primary")
-        self.approve_button.setToolTip(self.tr("Ctrl+Enter"))
+        self.approve_button.setToolTip(key_name("Ctrl+Enter"))
         actions = row(hint, None, self.rest_button, self.approve_button, margins=(14, 10, 14, 10))
         self.setLayout(column(top, self._pages, frame("bottom", actions), gap=0))
 
@@ -142,8 +144,8 @@ class ColumnReview(QWidget):
     def _current(self) -> int:
         return self.tiles.number(self.grid.currentIndex())
 
-    def _batch(self) -> set[int]:
-        return {one for one, state in self._project.states.items() if state in UNDECIDED}
+    def _batch(self) -> list[int]:
+        return [one for one, state in self._project.states.items() if state in UNDECIDED]
 
     def _in_view(self) -> range:
         """The tiles that can be seen in full."""
@@ -163,9 +165,12 @@ class ColumnReview(QWidget):
         self._present(field, [])
         if field:
             self._show_progress(0)
-            self._gathering.run(gathered(self._project, field), lambda found: self._rank(field, *found))
+            sessions, columns = self._studio.workspace.sessions, self._project.extracting.columns
+            self._gathering.run(
+                unapproved_values(sessions, self._listed, field, columns), lambda found: self._rank(field, *found)
+            )
 
-    def _rank(self, field: Field, places: list[tuple[int, int]], seen: list[Seen]) -> None:
+    def _rank(self, field: Field, places: list[Place], seen: list[Seen]) -> None:
         def rank() -> list[Tile]:
             return [Tile(*places[index], oddity) for index, oddity in oddest_first(seen, field.key.kind)]
 

@@ -19,7 +19,7 @@ from core.export.profile import OF_A_FIELD, Column, KeysByTemplate, Shows, stand
 from ui.export import choices
 from ui.export.choices import Choice
 from ui.widgets.basics import column, named
-from ui.widgets.item_table import Index
+from ui.widgets.tables import Index
 
 _SAME, _EACH = "same", "each"
 _Holds = tuple[Shows, str]

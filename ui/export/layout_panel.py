@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.export.profile import Profile
 from core.export.profile_file import PROFILE_SUFFIX, load_profile, save_profile
@@ -17,7 +17,7 @@ from ui.export.choices import Choice
 from ui.export.profile_editor import ProfileEditor, first_draft
 from ui.export.saved import say_saved
 from ui.state.project import Project, Step
-from ui.widgets.basics import button, icon_button, row
+from ui.widgets.basics import below, button, icon_button, new_menu, row
 from ui.widgets.dialogs import choose_file, choose_target
 
 _CHOSEN, _STANDARD = "export profile", "standard export"
@@ -78,13 +78,12 @@ class LayoutPanel(QWidget):
         ProfileEditor(self, profile, templates, self._examples(), taken, saved).open()
 
     def _open_menu(self) -> None:
-        menu, own = QMenu(self), bool(self.profile.name)
-        menu.aboutToHide.connect(menu.deleteLater)
+        menu, own = new_menu(self), bool(self.profile.name)
         menu.addAction(self.tr("Make a copy…"), self._copy).setEnabled(own)
         menu.addAction(self.tr("Save as a file…"), self._ask_save).setEnabled(own)
         menu.addAction(self.tr("Open a profile file…"), self._ask_open)
         menu.addAction(self.tr("Delete"), self._delete).setEnabled(own)
-        menu.popup(self.more_button.mapToGlobal(self.more_button.rect().bottomLeft()))
+        menu.popup(below(self.more_button))
 
     def _copy(self) -> None:
         self._add(self.profile)
@@ -114,7 +113,7 @@ class LayoutPanel(QWidget):
     def _delete(self) -> None:
         name = self.profile.name
         self._edit(self.tr("Delete profile"), self.profile, None)
-        self._studio.say(self.tr("The profile “{0}” was deleted. Ctrl+Z brings it back.").format(name))
+        self._project.offer_undo(self.tr("{0} is deleted.").format(name))
 
     def _edit(self, text: str, old: Profile | None, new: Profile | None) -> None:
         make, unmake = partial(self._swap, old, new), partial(self._swap, new, old)

@@ -27,6 +27,7 @@ class Preview(QStackedWidget):
         self.grid.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.grid.setTabKeyNavigation(False)
         self.grid.setWordWrap(False)
+        self.grid.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.grid.verticalHeader().hide()
         self.grid.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         self.grid.horizontalHeader().setMaximumSectionSize(240)

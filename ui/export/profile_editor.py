@@ -25,7 +25,8 @@ from ui.export import choices
 from ui.export.choices import Choice
 from ui.export.column_form import ColumnForm
 from ui.export.preview import Preview
-from ui.widgets.basics import button, column, label, named, row, shortcut
+from ui.widgets import wording
+from ui.widgets.basics import button, column, key_name, label, named, row, shortcut
 from ui.widgets.sheet import section
 
 _DATES = ("", "YYYY-MM-DD", "DD.MM.YYYY", "DD/MM/YYYY", "MM/DD/YYYY", "DD-MM-YYYY", "YYYYMMDD", "DDMMYYYY")
@@ -83,7 +84,7 @@ class ProfileEditor(QDialog):
         moves = []
         for text, keys, step in ((self.tr("Up"), "Ctrl+Up", -1), (self.tr("Down"), "Ctrl+Down", 1)):
             moves.append(button(text, partial(self._move_column, step), "small"))
-            moves[-1].setToolTip(keys)
+            moves[-1].setToolTip(key_name(keys))
             shortcut(self, keys, moves[-1].click)
         shortcut(self.columns, "Delete", self._remove.click, only_with_focus=True)
         buttons = row(button(self.tr("Add"), self._add_column, "small"), self._remove, None, *moves, gap=4)
@@ -164,7 +165,7 @@ class ProfileEditor(QDialog):
         self.preview.present(self._templates, self.profile, self._results)
 
     def _save(self) -> None:
-        name = " ".join(self.name.text().split())
+        name = wording.tidied(self.name.text())
         if name and name.casefold() not in self._taken:
             self._saved(replace(self.profile, name=name))
             self.accept()

@@ -2,15 +2,14 @@
 
 import heapq
 import time
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from core.export import SUFFIXES
 from core.export.profile import Profile, standard_columns
@@ -20,33 +19,27 @@ from core.review.entries import REVIEWABLE
 from core.schema import Key, Result
 from core.workspace.exporting import Survey
 from core.workspace.profiles import Profiles
-from ui.export.choices import Choice
+from ui.export.documents_panel import DocumentsPanel
 from ui.export.exporter import Exporter
 from ui.export.layout_panel import LayoutPanel
 from ui.export.preview import Preview
-from ui.state.bulk import Bulk
 from ui.state.project import Project, Step
 from ui.state.slices import Slices
-from ui.widgets import wording
-from ui.widgets.basics import button, column, frame, label, row, set_look, shortcut
+from ui.widgets.basics import button, column, frame, label, row, shortcut
 from ui.widgets.dialogs import choose_target
 from ui.widgets.empty import EmptyState
 from ui.widgets.screen import Screen
 from ui.widgets.sheet import section
 
-_EVERYWHERE = "export all templates"
-_DUE, _ALL = "due", "all"
-_EXAMPLES, _EARLIER_OFFERED, _MOST_LINES = 8, 10, 5
+_EXAMPLES, _MOST_LINES = 8, 5
 
 
 class ExportScreen(Screen):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._exporter, self._bulk = Exporter.of(project.studio), Bulk(project)
-        self._preferences = project.studio.workspace.preferences
+        self._exporter = Exporter.of(project.studio)
         self._surveying, self._adding = Slices(), Slices()
         self._survey = Survey({}, {}, {}, 0, {})
-        self._wanted: str | float = _DUE  # or the time of an earlier export
         self._added: object = None  # what the control totals are of
         self._soon = QTimer(self, singleShot=True, interval=400)
 
@@ -60,6 +53,7 @@ class ExportScreen(Screen):
         self.studio.templates_changed.connect(self._refresh_soon)
         self._exporter.changed.connect(self._forget_survey)
         self.panel.changed.connect(self.refresh)
+        self.documents.changed.connect(self.refresh)
 
     @property
     def settled(self) -> bool:
@@ -70,7 +64,9 @@ class ExportScreen(Screen):
         self._soon.stop()
         self._surveying.drop()
         self.panel.load()
-        self._show_unapproved()
+        self.documents.show_unapproved()
+        counts = self.documents.counts
+        self.setCurrentIndex(1 if counts.total() > counts["waiting"] else 0)
         if self._exporter.busy:
             self.export_button.setEnabled(False)
             self._rest()
@@ -78,7 +74,7 @@ class ExportScreen(Screen):
             self._surveying.run(self._looking())
 
     def take_focus(self) -> None:
-        (self.which if self.currentIndex() else self).setFocus()
+        (self.documents.which if self.currentIndex() else self).setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._rest()
@@ -88,25 +84,13 @@ class ExportScreen(Screen):
             self._surveying.finish()
         if chosen := self._chosen():
             self._exporter.start(sorted(chosen), self._survey.shapes, self._profile(), path)
-            self._wanted = _DUE
+            self.documents.choose_those_due()
         else:
             self.studio.warn(self.tr("There is nothing left to export."))
 
     def _build(self) -> QWidget:
-        scopes = {False: self.tr("This template"), True: self.tr("All templates, in one file")}
-        self.scope = Choice(self.tr("From"), self._set_scope, scopes)
-        self.which = Choice(self.tr("Approved"), self._set_wanted)
-        self._choosing = QFormLayout()
-        self._choosing.setContentsMargins(0, 4, 0, 4)
-        for choice in (self.scope, self.which):
-            self._choosing.addRow(choice.accessibleName(), choice)
-        self._unflagged, self._doubtful, self.left_out = label(wrap=True), label(wrap=True), label("", "muted", True)
-        self.approve_button = button(self.tr("Approve them"), self._approve)
-        self.review_button = button(self.tr("Review"), partial(self.project.step_wanted.emit, Step.REVIEW))
-        pending = [row(self._unflagged, self.approve_button), row(self._doubtful, self.review_button)]
-        for line in pending:
-            line.setStretch(0, 1)
-        documents = section(self.tr("Documents"), self._choosing, *pending, self.left_out, None)
+        self.documents = DocumentsPanel(self.project)
+        documents = section(self.tr("Documents"), self.documents, None)
 
         self.panel, self.preview, self.warning = (
             LayoutPanel(self.project, self._examples),
@@ -131,15 +115,8 @@ class ExportScreen(Screen):
         footer.setStretch(0, 1)
         return frame("bottom", footer)
 
-    def _everywhere(self) -> bool:
-        return bool(self._preferences.get(_EVERYWHERE)) and len(self.studio.workspace.templates.all()) > 1
-
-    def _template_ids(self) -> list[int]:
-        return [one.id for one in self.studio.workspace.templates.all()] if self._everywhere() else [self.project.id]
-
     def _chosen(self) -> dict[int, int]:
-        survey = self._survey
-        return survey.approved if self._wanted == _ALL else survey.earlier.get(self._wanted, survey.due)  # type: ignore[arg-type]
+        return self.documents.chosen(self._survey)
 
     def _keys(self) -> dict[str, list[Key]]:
         return keys_by_name(self._survey.shapes) or {self._own_name(): self.project.extracting.keys}
@@ -150,7 +127,7 @@ class ExportScreen(Screen):
     def _profile(self) -> Profile:
         profile = self.panel.profile
         return replace(
-            profile, columns=profile.columns or standard_columns(self._keys(), profile.rows, self._everywhere())
+            profile, columns=profile.columns or standard_columns(self._keys(), profile.rows, self.documents.everywhere)
         )
 
     def _examples(self) -> list[Result]:
@@ -166,11 +143,12 @@ class ExportScreen(Screen):
         return [replace(entry.result(self.project.extracting.fields), template=self._own_name())] if entry else []
 
     def _looking(self) -> Iterator[None]:
-        self._survey = yield from self._exporter.exports.survey(self._template_ids())
-        self._show_choices()
+        self._survey = yield from self._exporter.exports.survey(self.documents.template_ids)
+        self.documents.show_choices(self._survey)
         chosen, profile = self._chosen(), self._profile()
         self.export_button.setEnabled(bool(chosen))
-        set_look(self.approve_button, "" if chosen else "primary")
+        texts = {0: self.tr("Nothing to export"), 1: self.tr("1 document to export")}
+        self.headline.setText(texts.get(len(chosen), self.tr("{0:,} documents to export").format(len(chosen))))
         self._show_warnings(profile)
         yield
         self.preview.present(self._keys(), profile, self._examples())
@@ -193,44 +171,9 @@ class ExportScreen(Screen):
         else:
             self.totals.setText(self.tr("Only approved documents are exported, and none is approved yet."))
 
-    def _show_choices(self) -> None:
-        survey = self._survey
-        options: dict[str | float, str] = {_DUE: self.tr("Not exported yet ({0:,})").format(len(survey.due))}
-        for when in sorted(survey.earlier, reverse=True)[:_EARLIER_OFFERED]:
-            spelt = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(when)), "d MMM yyyy, HH:mm")
-            options[when] = self.tr("Again: the export of {0} ({1:,})").format(spelt, len(survey.earlier[when]))
-        if survey.earlier:
-            options[_ALL] = self.tr("All, even those exported before ({0:,})").format(len(survey.approved))
-        self._wanted = self._wanted if self._wanted in options else _DUE
-        self.which.offer(options)
-        self.which.select(self._wanted)
-        texts = {0: self.tr("Nothing to export"), 1: self.tr("1 document to export")}
-        self.headline.setText(
-            texts.get(count := len(self._chosen()), self.tr("{0:,} documents to export").format(count))
-        )
-
-    def _show_unapproved(self) -> None:
-        counts = sum((self.studio.counts[one] for one in self._template_ids()), Counter[str]())
-        self.setCurrentIndex(1 if counts.total() > counts["waiting"] else 0)
-        self.scope.select(self._everywhere())
-        self._choosing.setRowVisible(self.scope, len(self.studio.workspace.templates.all()) > 1)
-        self._unflagged.setText(self.tr("Nothing flagged, but not approved yet: {0:,}").format(counts["ok"]))
-        self._doubtful.setText(self.tr("Still need a look: {0:,}").format(counts["review"]))
-        for widget in (self._unflagged, self.approve_button):
-            widget.setVisible(bool(counts["ok"]))
-        self._doubtful.setVisible(bool(counts["review"]))
-        self.review_button.setVisible(bool(self.project.counts["review"]))
-        never = [
-            f"{text}: {counts[one]:,}"
-            for one, text in wording.states().items()
-            if one not in REVIEWABLE and counts[one]
-        ]
-        self.left_out.setText(self.tr("Not included · {0}").format(", ".join(never)))
-        self.left_out.setVisible(bool(never))
-
     def _show_warnings(self, profile: Profile) -> None:
         lines, model = [], self.project.model
-        if self._survey.changed and self._wanted in (_DUE, _ALL):
+        if self._survey.changed and not self.documents.repeats_an_export:
             text = self.tr(
                 "Changed since they were exported, and so included again: {0:,}. Take care not to book them twice."
             )
@@ -245,20 +188,9 @@ class ExportScreen(Screen):
         self.warning.setText("\n".join((*lines[:_MOST_LINES], *more)))
         self.warning.setVisible(bool(lines))
 
-    def _set_scope(self, everywhere: bool) -> None:
-        self._preferences.set(_EVERYWHERE, everywhere)
-        self.refresh()
-
-    def _set_wanted(self, wanted: str | float) -> None:
-        self._wanted = wanted
-        self.refresh()
-
-    def _approve(self) -> None:
-        self._bulk.approve_unflagged(self.refresh, self._template_ids())
-
     def _choose_target(self) -> None:
         """The name has the time in it, so that a file which is still to be imported is not replaced by the next."""
-        name = self.panel.profile.name or self.tr("Documents") if self._everywhere() else self.project.name
+        name = self.panel.profile.name or self.tr("Documents") if self.documents.everywhere else self.project.name
         stamped = f"{name} {time.strftime('%Y-%m-%d %H.%M')}"
         choose_target(self, self.tr("Export"), stamped, self.panel.profile.format, self.export_to, SUFFIXES)
 

@@ -14,7 +14,7 @@ from ui.state.project import Project
 from ui.theme import colours, icon
 from ui.widgets import wording
 from ui.widgets.basics import tooltip
-from ui.widgets.item_table import ROOT, Index, Role, alignment
+from ui.widgets.tables import ROOT, Index, Role, alignment
 
 STATUS, FILE, NOTE, FIRST_FIELD = range(4)
 _AROUND, _KEPT = 12, 300  # rows
@@ -67,7 +67,7 @@ class DocumentTable(QAbstractTableModel):
         self._fields = lesson.fields
         self.columns = [
             Column(self.tr("Status"), "state", 130),
-            Column(self.tr("File"), "name", 170),
+            Column(self.tr("File"), "name", 200),
             Column(self.tr("Note"), "doubts", 240),
             *(
                 Column(field.key.name, field, 170 if field.key.kind == "text" else 112, field.key.kind)

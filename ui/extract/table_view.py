@@ -3,39 +3,31 @@
 from dataclasses import replace
 from itertools import groupby
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtWidgets import QTableView
+from PySide6.QtCore import QCoreApplication, QItemSelection, QItemSelectionModel, Qt, Signal
 
 from core.workspace.documents.listing import Query, listed
-from ui.extract.table_model import DocumentTable
+from ui.extract.table_model import FILE, NOTE, DocumentTable
 from ui.state.project import Project
 from ui.state.stepper import Stepper
+from ui.widgets.tables import FileNames, RowTable
 
 _MOST_RUNS = 200  # of selected rows. Qt takes seconds over thousands
 
 
-class DocumentView(QTableView):
+class DocumentView(RowTable):
     relisted = Signal()
 
     def __init__(self, project: Project) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setAlternatingRowColors(True)
-        self.setTabKeyNavigation(False)
-        self.setAccessibleName(self.tr("Documents"))
+        super().__init__(QCoreApplication.translate("DocumentView", "Documents"))
         self._project = project
         self.documents, self.query = DocumentTable(project), Query()
         self.listing, self._outdated = Stepper(self), False
         self.setModel(self.documents)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setItemDelegateForColumn(FILE, FileNames(self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
         header = self.horizontalHeader()
         # Sharing the rows' selection, the header would ask about every selected row each time it is drawn.
         header.setSelectionModel(QItemSelectionModel(self.documents, header))
-        header.setHighlightSections(False)
-        header.setStretchLastSection(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
@@ -59,6 +51,7 @@ class DocumentView(QTableView):
             for section, column in enumerate(self.documents.columns):
                 self.setColumnWidth(section, column.width)
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setColumnHidden(NOTE, not any(self._project.counts[state] for state in ("review", "duplicate", "failed")))
         self.documents.follow_values()
         if self.listing.running:
             self._outdated = True

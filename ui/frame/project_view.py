@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import SignalInstance
-from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from ui.review.queue import Queue
 from ui.state.project import Project, Step
 from ui.state.training import Training
 from ui.widgets.basics import (
@@ -15,14 +16,15 @@ from ui.widgets.basics import (
     button,
     column,
     frame,
-    icon_button,
+    key_name,
     picture,
     row,
     set_look,
     shortcut,
-    tooltip,
+    tab_buttons,
 )
 from ui.widgets.screen import Screen
+from ui.widgets.undo_buttons import UndoButtons
 
 if TYPE_CHECKING:
     from ui.export.screen import ExportScreen
@@ -38,6 +40,7 @@ class ProjectView(QWidget):
         self.project = project
         self.training = Training(project)
         self.step = Step.EXTRACT if project.model and project.states and not project.demo else Step.TEACH
+        self._queue = Queue(project)
         self._screens: dict[Step, Screen] = {}
         self._stack = QStackedWidget()
         self.setLayout(column(self._build_header(), self._stack, gap=0))
@@ -45,16 +48,10 @@ class ProjectView(QWidget):
         project.step_wanted.connect(self.go_to)
         project.sample_wanted.connect(partial(self._follow, project.sample_wanted, Step.TEACH))
         project.document_wanted.connect(partial(self._follow, project.document_wanted, Step.REVIEW))
-        for signal in (
-            project.changed,
-            project.documents_changed,
-            project.undo_stack.indexChanged,
-            self.training.changed,
-        ):
+        for signal in (project.changed, project.documents_changed, self.training.changed):
             signal.connect(self._refresh)
         self.training.trained.connect(self._trained)
         shortcut(self, "Ctrl+T", self.train_button.click)
-        shortcut(self, "Ctrl+Y", self.redo_button.click)
         self.go_to(self.step)
 
     @property
@@ -75,26 +72,21 @@ class ProjectView(QWidget):
 
     @property
     def quality(self) -> "QualityScreen":
-        return cast("QualityScreen", self._screen(Step.ADVANCED))
+        return cast("QualityScreen", self._screen(Step.QUALITY))
 
     def _build_header(self) -> QWidget:
         names = (self.tr("Teach"), self.tr("Extract"), self.tr("Review"), self.tr("Export"), self.tr("Quality"))
-        self.steps = [button(name, partial(self.go_to, step), "tab") for step, name in zip(Step, names, strict=True)]
-        group = QButtonGroup(self)
+        self.steps = tab_buttons(self, ((name, partial(self.go_to, step)) for step, name in enumerate(names)))
         for step, tab in enumerate(self.steps):
-            tab.setCheckable(True)
-            tab.setToolTip(QKeySequence(f"Ctrl+{step + 1}").toString(QKeySequence.SequenceFormat.NativeText))
-            group.addButton(tab)
+            tab.setToolTip(key_name(f"Ctrl+{step + 1}"))
             shortcut(self, f"Ctrl+{step + 1}", tab.click)
-        path = [part for tab in self.steps[: Step.ADVANCED] for part in (tab, picture("right", 12))][:-1]
-        stack = self.project.undo_stack
-        self.undo_button = icon_button("undo", self.tr("Undo"), stack.undo, "Ctrl+Z")
-        self.redo_button = icon_button("redo", self.tr("Redo"), stack.redo, "Ctrl+Shift+Z")
+        path = [part for tab in self.steps[: Step.QUALITY] for part in (tab, picture("right", 12))][:-1]
         self._name = ShortLabel("heading")
         self._name.setMaximumWidth(300)
         self.train_button = button(self.tr("Train"), self.training.start, "primary")
         self.train_button.setMinimumWidth(96)
-        right = (self.undo_button, self.redo_button, 6, self.steps[Step.ADVANCED], 6, self.train_button)
+        self.train_button.setToolTip(key_name("Ctrl+T"))
+        right = (UndoButtons(self.project.undo_stack), 6, self.steps[Step.QUALITY], 6, self.train_button)
         return frame("top", row(*path, None, self._name, None, *right, margins=(12, 8, 14, 8), gap=3))
 
     def go_to(self, step: int) -> None:
@@ -121,12 +113,15 @@ class ProjectView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.training.warm_up()
 
+    def take_focus(self) -> None:
+        self._screen(self.step).take_focus()
+
     def take_files(self, paths: list[Path]) -> None:
         self._screen(self.step).take_files(paths)
 
     def _screen(self, step: Step) -> Screen:
         if step not in self._screens:
-            self._screens[step] = _build(step, self.project, self.training)
+            self._screens[step] = self._build(step)
             self._stack.addWidget(self._screens[step])
         return self._screens[step]
 
@@ -138,19 +133,17 @@ class ProjectView(QWidget):
             signal.emit(wanted)  # again, now that there is a screen to hear it
 
     def _refresh(self) -> None:
-        project, stack = self.project, self.project.undo_stack
+        project = self.project
         doubtful = project.counts["review"]
         self.steps[Step.REVIEW].setText(self.tr("Review ({0})").format(doubtful) if doubtful else self.tr("Review"))
         asked = self.training.questions
-        self.steps[Step.ADVANCED].setText(self.tr("Quality ({0})").format(asked) if asked else self.tr("Quality"))
+        self.steps[Step.QUALITY].setText(self.tr("Quality ({0})").format(asked) if asked else self.tr("Quality"))
         self._name.setText(project.name)
-        self.undo_button.setEnabled(stack.canUndo())
-        self.redo_button.setEnabled(stack.canRedo())
-        self.undo_button.setToolTip(tooltip(self.tr("Undo: {0}").format(stack.undoText())))
-        self.redo_button.setToolTip(tooltip(self.tr("Redo: {0}").format(stack.redoText())))
         self.train_button.setText(self.tr("Training…") if self.training.running else self.tr("Train"))
-        self.train_button.setEnabled(not self.training.running and bool(project.lesson.fields))
-        set_look(self.train_button, "primary" if project.needs_training or (project.demo and not self.step) else "")
+        self.train_button.setEnabled(not self.training.running)
+        due = bool(project.lesson.fields) and (project.needs_training or (project.demo and self.step == Step.TEACH))
+        waits = self.step == Step.TEACH and Step.TEACH in self._screens and self.teach.asks_to_confirm
+        set_look(self.train_button, "primary" if due and not waits else "")
 
     def _trained(self, first: bool) -> None:
         project = self.project
@@ -162,27 +155,29 @@ class ProjectView(QWidget):
             onward = (self.tr("Extract files"), partial(project.step_wanted.emit, Step.EXTRACT))
             project.studio.say(self.tr("{0} is trained.").format(project.name), onward)
 
+    def _build(self, step: Step) -> Screen:
+        """A screen is imported and built when it is first wanted, so that a template opens quickly."""
+        project, training = self.project, self.training
+        match step:
+            case Step.TEACH:
+                from ui.teach.screen import TeachScreen
 
-def _build(step: Step, project: Project, training: Training) -> Screen:
-    """A screen is imported and built when it is first wanted, so that the window and each template open quickly."""
-    match step:
-        case Step.TEACH:
-            from ui.teach.screen import TeachScreen
+                teach = TeachScreen(project, training)
+                teach.redrawn.connect(self._refresh)
+                return teach
+            case Step.EXTRACT:
+                from ui.extract.screen import ExtractScreen
 
-            return TeachScreen(project, training)
-        case Step.EXTRACT:
-            from ui.extract.screen import ExtractScreen
+                return ExtractScreen(project, self._queue)
+            case Step.REVIEW:
+                from ui.review.screen import ReviewScreen
 
-            return ExtractScreen(project)
-        case Step.REVIEW:
-            from ui.review.screen import ReviewScreen
+                return ReviewScreen(project, self._queue)
+            case Step.EXPORT:
+                from ui.export.screen import ExportScreen
 
-            return ReviewScreen(project)
-        case Step.EXPORT:
-            from ui.export.screen import ExportScreen
+                return ExportScreen(project)
+            case Step.QUALITY:
+                from ui.quality.screen import QualityScreen
 
-            return ExportScreen(project)
-        case Step.ADVANCED:
-            from ui.quality.screen import QualityScreen
-
-            return QualityScreen(project, training)
+                return QualityScreen(project, training)

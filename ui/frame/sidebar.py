@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
-from core.workspace.documents.listing import folded
+from core.text import folded
 from ui.state.studio import Studio
 from ui.theme import colours, icon
-from ui.widgets.basics import button, column, icon_button, label, named, picture, row, shortcut, tooltip
-from ui.widgets.item_table import Index, Role
+from ui.widgets.basics import below, button, column, icon_button, label, named, picture, row, shortcut, tooltip
+from ui.widgets.tables import Index, Role
 
 INBOX = 0  # in place of a template's id
 _ID, _DOUBTFUL = Role.UserRole, Role.UserRole + 1
@@ -124,4 +124,4 @@ class Sidebar(QFrame):
             self.search.clear()
 
     def _menu_at_button(self) -> None:
-        self.menu_wanted.emit(self.more_button.mapToGlobal(self.more_button.rect().bottomLeft()))
+        self.menu_wanted.emit(below(self.more_button))

@@ -8,6 +8,9 @@ from ui.state.studio import Notice
 from ui.theme import icon
 from ui.widgets.basics import button, icon_button, label, row
 
+_WIDEST = 480
+_ABOVE_BOTTOM = 104  # pixels, which clears the buttons at the foot of a screen
+
 
 class Toast(QFrame):
     def __init__(self, parent: QWidget) -> None:
@@ -28,12 +31,8 @@ class Toast(QFrame):
         self.notice = notice
         self._icon.setPixmap(icon("review" if notice.problem else "info").pixmap(20, 20))
         self._text.setText(notice.text)
-        self._text.setFixedWidth(min(480, self._text.fontMetrics().horizontalAdvance(notice.text) + 8))
-        self._text.setFixedHeight(
-            self._text.fontMetrics()
-            .boundingRect(0, 0, self._text.width(), 0, Qt.TextFlag.TextWordWrap, notice.text)
-            .height()
-        )
+        room = self._text.fontMetrics().boundingRect(0, 0, _WIDEST, 0, Qt.TextFlag.TextWordWrap, notice.text)
+        self._text.setFixedSize(min(room.width(), _WIDEST) + 4, room.height())
         self.button.setText(notice.action[0] if notice.action else "")
         self.button.setVisible(notice.action is not None)
         self.show()
@@ -44,7 +43,7 @@ class Toast(QFrame):
 
     def place(self) -> None:
         self.adjustSize()
-        self.move((self._over.width() - self.width()) // 2 - 60, self._over.height() - self.height() - 52)
+        self.move((self._over.width() - self.width()) // 2 - 60, self._over.height() - self.height() - _ABOVE_BOTTOM)
 
     def _act(self) -> None:
         self.hide()

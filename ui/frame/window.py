@@ -1,12 +1,11 @@
 """The main window: the templates at the side, and the chosen one's screens."""
 
-from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QSize
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.teaching.lesson import MOST_SAMPLES
 from core.template import TEMPLATE_SUFFIX
@@ -14,7 +13,9 @@ from core.workspace.files import printable
 from ui.frame.activity_bar import ActivityBar
 from ui.frame.project_view import ProjectView
 from ui.frame.sidebar import INBOX, Sidebar
+from ui.frame.template_menu import TemplateMenu
 from ui.frame.toast import Toast
+from ui.frame.transfer import Transfer
 from ui.inbox.cuts import ask_cuts
 from ui.inbox.moving import MoveDialog
 from ui.inbox.view import InboxView
@@ -23,11 +24,10 @@ from ui.state.inbox import Inbox
 from ui.state.pile import Pile
 from ui.state.project import Project
 from ui.state.studio import Studio
-from ui.state.transfer import Transfer
 from ui.state.watch import Watch
 from ui.theme import icon
-from ui.widgets.basics import button, column, literal, row, shortcut
-from ui.widgets.dialogs import accept_as_copy, ask_name, confirm, dropped_paths
+from ui.widgets.basics import button, column, row, shortcut
+from ui.widgets.dialogs import accept_as_copy, dropped_paths
 from ui.widgets.empty import EmptyState
 
 _KEPT_OPEN = 12  # templates, each with its undo steps
@@ -40,12 +40,12 @@ class Window(QWidget):
         self.setWindowTitle(self.tr("GC Studio"))
         self.studio, self.watch, self.transfer = studio, Watch(studio), Transfer(self, studio)
         self._views: dict[int, ProjectView] = {}  # the last shown last; kept, since they may be training
-        self._deleted: dict[int, tuple[str, Callable[[], None]]] = {}  # its name, and what brings it back
+        self.menu = TemplateMenu(self, studio, self.transfer)
         self.sidebar, self.activities, self._stack = Sidebar(studio), ActivityBar(), QStackedWidget()
         title = self.tr("Teach it one invoice. It reads the rest.")
         text = self.tr("A template holds one kind of document, such as a supplier's invoices. Drop one here to start.")
         new, demo = (
-            button(self.tr("New template"), self._ask_new, "primary"),
+            button(self.tr("New template"), self.menu.ask_new, "primary"),
             button(self.tr("Try the demo"), self.open_demo),
         )
         self._stack.addWidget(EmptyState("app", title, text, new, demo, takes_drops=True))
@@ -54,9 +54,9 @@ class Window(QWidget):
         self.resize(QSize(1440, 920).boundedTo(self.screen().availableSize() - QSize(0, 32)))
 
         self.sidebar.chosen.connect(self._switch_to)
-        self.sidebar.new_wanted.connect(self._ask_new)
-        self.sidebar.rename_wanted.connect(self._ask_rename)
-        self.sidebar.menu_wanted.connect(self._show_menu)
+        self.sidebar.new_wanted.connect(self.menu.ask_new)
+        self.sidebar.rename_wanted.connect(lambda: self.menu.ask_rename(self._project))
+        self.sidebar.menu_wanted.connect(lambda point: self.menu.show(point, self._project))
         studio.templates_changed.connect(self._follow_templates)
         studio.template_wanted.connect(self.open_template)
         studio.activity_changed.connect(self.activities.present)
@@ -64,13 +64,17 @@ class Window(QWidget):
         studio.closing.connect(self._shut_views)
         self.transfer.opened.connect(self.open_template)
         self.watch.changed.connect(self._follow_watch)
-        shortcut(self, "Ctrl+N", self._ask_new)
+        shortcut(self, "Ctrl+N", self.menu.ask_new)
         shortcut(self, "Ctrl+I", self.open_inbox)
 
     @property
     def view(self) -> ProjectView | None:
         current = self._stack.currentWidget()
         return current if isinstance(current, ProjectView) else None
+
+    @property
+    def _project(self) -> Project | None:
+        return self.view.project if self.view else None
 
     @cached_property
     def inbox(self) -> InboxView:
@@ -98,9 +102,10 @@ class Window(QWidget):
     def open_template(self, template_id: int) -> None:
         self._switch_to(template_id)
         self.sidebar.present(template_id)
+        self._views[template_id].take_focus()
 
     def create_template(self, name: str) -> None:
-        self.open_template(self.studio.workspace.templates.create(name))
+        self.menu.create(name)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_paths(event.mimeData()):
@@ -120,6 +125,7 @@ class Window(QWidget):
             self.view.save_typing()
 
     def _take_files(self, paths: list[Path]) -> None:
+        self.toast.hide()  # it was about whatever came before
         self.transfer.import_files([path for path in paths if path.suffix.lower() == TEMPLATE_SUFFIX])
         if not (paths := [path for path in paths if path.suffix.lower() != TEMPLATE_SUFFIX]):
             return
@@ -186,46 +192,3 @@ class Window(QWidget):
     def _follow_watch(self) -> None:
         if self.watch.problem and self._shown() != INBOX:
             self.studio.warn(self.watch.problem)
-
-    def _show_menu(self, point: QPoint) -> None:
-        menu = QMenu(self)
-        menu.aboutToHide.connect(menu.deleteLater)
-        if self.view:
-            menu.addAction(self.tr("Rename…"), self._ask_rename)
-            menu.addAction(self.tr("Duplicate…"), partial(self.transfer.duplicate, self.view.project))
-            menu.addAction(self.tr("Save as a template file…"), partial(self.transfer.share, self.view.project))
-            menu.addAction(self.tr("Delete…"), partial(self._ask_delete, self.view.project))
-            menu.addSeparator()
-        for template_id, (name, _) in self._deleted.items():
-            menu.addAction(literal(self.tr("Bring back “{0}”").format(name)), partial(self._restore, template_id))
-        menu.addAction(self.tr("Import a template…"), self.transfer.ask_import)
-        menu.addSeparator()
-        menu.addAction(self.tr("Back up everything…"), self.transfer.back_up)
-        menu.addAction(self.tr("Restore a backup…"), self.transfer.restore)
-        if self.transfer.can_go_back:
-            menu.addAction(self.tr("Go back to before the restore…"), self.transfer.go_back)
-        menu.popup(point)
-
-    def _ask_new(self) -> None:
-        ask_name(self, self.tr("New template"), self.tr("Invoices"), self.create_template)
-
-    def _ask_rename(self) -> None:
-        if self.view:
-            ask_name(self, self.tr("Rename template"), self.view.project.name, self.view.project.rename)
-
-    def _ask_delete(self, project: Project) -> None:
-        question = self.tr(
-            "Delete “{0}” with its samples, results and corrections? You can bring it back until you close "
-            "GC Studio. The original files stay where they are."
-        )
-        confirm(self, question.format(project.name), self.tr("Delete"), partial(self._delete, project))
-
-    def _delete(self, project: Project) -> None:
-        self._deleted[project.id] = (project.name, self.studio.delete_template(project.id))
-        undo = (self.tr("Undo"), partial(self._restore, project.id))
-        self.studio.say(self.tr("{0} is deleted.").format(project.name), undo)
-
-    def _restore(self, template_id: int) -> None:
-        if deleted := self._deleted.pop(template_id, None):
-            deleted[1]()
-            self.open_template(template_id)

@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from core.workspace.documents.listing import folded
+from core.text import folded
 from ui.state.pile import Pile
 from ui.theme import icon
+from ui.widgets import wording
 from ui.widgets.basics import button, column, named, row
-from ui.widgets.item_table import Role
+from ui.widgets.tables import Role
 
 
 class MoveDialog(QDialog):
@@ -39,7 +40,7 @@ class MoveDialog(QDialog):
             super().keyPressEvent(event)
 
     def _typed(self) -> str:
-        return " ".join(self.name.text().split())
+        return wording.tidied(self.name.text())
 
     def _list(self) -> None:
         self.list.clear()

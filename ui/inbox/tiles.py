@@ -13,10 +13,12 @@ from ui.canvas.painting import HINTS
 from ui.state.page_images import PageImages
 from ui.theme import colours, icon
 from ui.widgets.basics import tooltip
-from ui.widgets.item_table import Index, Role
+from ui.widgets.tables import Index, Role
 
-_PICTURE, _SMALL_PICTURE = QSize(190, 268), QSize(51, 72)
+_PICTURE, _SMALL_PICTURE = QSize(190, 224), QSize(51, 72)
+_State = QStyle.StateFlag
 _TOP = Qt.AlignmentFlag.AlignTop
+_CENTRED = _TOP | Qt.AlignmentFlag.AlignHCenter
 
 
 class Tile(NamedTuple):
@@ -67,23 +69,22 @@ class _Painter(QStyledItemDelegate):
         self._draw_page(painter, tile, picture)
 
         text = QRect(picture.x(), picture.bottom() + 7, picture.width(), 2 * line.height())
+        place, cut = _CENTRED, Qt.TextElideMode.ElideMiddle
         if self._in_rows:
+            place, cut = _TOP, Qt.TextElideMode.ElideRight
             text = cell.adjusted(picture.width() + 20, cell.height() // 2 - line.height(), -4, 0)
         font = painter.font()
         for words, colour, bold in ((tile.title, colours().text, tile.marked), (tile.note, colours().muted, False)):
             font.setBold(bold)
             painter.setFont(font)
             painter.setPen(QColor(colour))
-            painter.drawText(text, _TOP, line.elidedText(words, Qt.TextElideMode.ElideMiddle, text.width()))
+            painter.drawText(text, place, painter.fontMetrics().elidedText(words, cut, text.width()))
             text.translate(0, line.height())
         painter.restore()
 
     def _draw_page(self, painter: QPainter, tile: Tile, room: QRect) -> None:
         if tile.path is None:
-            side = min(room.width() // 2, 48)
-            icon("failed").paint(
-                painter, QRect(room.center().x() - side // 2, room.center().y() - side // 2, side, side)
-            )
+            self._draw_failure(painter, tile, room)
             return
         image = self._images.get(tile.path, tile.page, "tile", 1.5 * _PICTURE.height() * self._view.devicePixelRatioF())
         paper = QRectF(room)
@@ -98,8 +99,14 @@ class _Painter(QStyledItemDelegate):
         painter.setPen(QPen(QColor(colours().accent if tile.marked else colours().strong_border), 1 + 2 * tile.marked))
         painter.drawRect(paper)
 
-
-_State = QStyle.StateFlag
+    def _draw_failure(self, painter: QPainter, tile: Tile, room: QRect) -> None:
+        """A blank sheet, which says what is wrong if there is room."""
+        painter.setPen(QColor(colours().strong_border))
+        painter.setBrush(QColor(colours().surface))
+        painter.drawRect(room)
+        icon("failed").paint(painter, QRect(room.center().x() - 13, room.top() + 22, 28, 28))
+        painter.setPen(QColor(colours().text))
+        painter.drawText(room.adjusted(12, 62, -12, -8), _CENTRED | Qt.TextFlag.TextWordWrap, tile.hint)
 
 
 class TileView(QListView):

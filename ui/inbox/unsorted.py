@@ -27,10 +27,10 @@ class Unsorted(QWidget):
         self.teach_button = button(self.tr("Make a template"), self._teach, "primary")
         self.again_button = button(self.tr("Try again"), partial(inbox.extract_again, ("failed",)), "primary")
         self.move_button = button(self.tr("Move to…"), lambda: inbox.ask_move(self._chosen()))
-        self.split_button = button(self.tr("Pages…"), lambda: inbox.ask_cuts(self._chosen()[0]))
+        self.split_button = button(self.tr("Split the file…"), lambda: inbox.ask_cuts(self._chosen()[0]))
         self.split_button.setToolTip(self.tr("See all of its file's pages, and say where each document begins"))
         self.remove_button = button(self.tr("Remove"), self._remove)
-        actions = (self.remove_button, self.split_button, self.move_button, self.again_button, self.teach_button)
+        actions = (self.split_button, self.remove_button, self.move_button, self.again_button, self.teach_button)
         head = row(column(self._title, self.note, gap=2), 12, *actions, margins=(16, 10, 14, 10))
         head.setStretch(0, 1)
         side = column(row(label(self.tr("Unsorted"), "small"), margins=(8, 4, 0, 0)), self.groups, margins=(6, 6, 6, 6))
@@ -90,13 +90,14 @@ class Unsorted(QWidget):
         elif self.documents.chosen():
             self.note.setText(self.tr("Selected: {0} of {1}").format(len(chosen), len(self._shown.ids)))
         elif failed:
-            self.note.setText(self.tr("Select a file to see what is wrong with it."))
+            self.note.setText(self.tr("Put these files right and add them again, or remove them."))
         else:
             self.note.setText(self.tr("No template looks like these. Teach it one, and it reads the rest."))
         self.again_button.setVisible(failed)
-        for action in (self.teach_button, self.move_button, self.split_button):
-            action.setVisible(not failed)
-        self.split_button.setEnabled(len(chosen) == 1)
+        self.teach_button.setVisible(not failed)
+        self.move_button.setVisible(not failed)
+        self.split_button.setEnabled(len(chosen) == 1 and not failed)
+        self.split_button.setVisible(self.split_button.isEnabled())
 
     def _chosen(self) -> list[int]:
         """With nothing selected, an action is for the whole group."""

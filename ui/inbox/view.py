@@ -10,9 +10,10 @@ from core.workspace.files import printable
 from ui.inbox.unsorted import Unsorted
 from ui.state.inbox import Inbox
 from ui.state.watch import Watch
-from ui.widgets.basics import ShortLabel, button, column, frame, icon_button, label, literal, row, shortcut
+from ui.widgets.basics import ShortLabel, button, column, frame, label, literal, row, shortcut
 from ui.widgets.dialogs import choose_documents, choose_folder
 from ui.widgets.empty import EmptyState
+from ui.widgets.undo_buttons import UndoButtons
 
 _NAMED = 4
 
@@ -37,16 +38,12 @@ class InboxView(QWidget):
         shortcut(self, "Ctrl+O", self._choose_files)
 
     def _build_header(self) -> QWidget:
-        stack = self.inbox.undo_stack
-        self._undo = icon_button("undo", self.tr("Undo"), stack.undo, "Ctrl+Z")
-        self._redo = icon_button("redo", self.tr("Redo"), stack.redo, "Ctrl+Shift+Z")
         self._watching, self.watch_button = ShortLabel("muted"), button("", self._toggle_watch)
-        files = button(self.tr("Add files"), self._choose_files, icon_name="plus")
-        folder = button(self.tr("Add a folder"), self._choose_folder, icon_name="folder")
+        files = button(self.tr("Add files…"), self._choose_files, icon_name="plus")
+        folder = button(self.tr("Add a folder…"), self._choose_folder, icon_name="folder")
         left = (label(self.tr("Inbox"), "heading"), 10, self._watching, None)
-        return frame(
-            "top", row(*left, self._undo, self._redo, files, folder, self.watch_button, margins=(16, 8, 14, 8))
-        )
+        right = (UndoButtons(self.inbox.undo_stack), files, folder, self.watch_button)
+        return frame("top", row(*left, *right, margins=(16, 8, 14, 8)))
 
     def _build_tally(self) -> QWidget:
         self._tallied: list[int] = []
@@ -69,8 +66,6 @@ class InboxView(QWidget):
         if not self.isVisible():
             return
         self.inbox.regroup()
-        self._undo.setEnabled(self.inbox.undo_stack.canUndo())
-        self._redo.setEnabled(self.inbox.undo_stack.canRedo())
         self._stack.setCurrentWidget(self.unsorted if self.unsorted.redraw() else self.empty)
         self._show_watch()
         self._show_tally()

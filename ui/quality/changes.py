@@ -1,7 +1,7 @@
 """What learning would change, wherever that needs the clerk's word."""
 
 from ui.quality.parts import banner
-from ui.quality.table import TextTable, difference_rows, replay_rows
+from ui.quality.table import TextTable, difference_rows, replay_rows, replay_table
 from ui.state.project import Project, Step
 from ui.state.training import Training
 from ui.widgets.basics import button, column, frame, label
@@ -20,8 +20,12 @@ class ChangesPage(Screen):
         self._nothing = EmptyState("sparkle", "", text)
         self.addWidget(self._nothing)
 
-        document, field = self.tr("Document"), self.tr("Field")
-        widths = {document: 240, field: 170, self.tr("Reads now"): 320, self.tr("Would read"): 200}
+        widths = {
+            self.tr("Document"): 240,
+            self.tr("Field"): 170,
+            self.tr("Reads now"): 320,
+            self.tr("Would read"): 200,
+        }
         self.repairs = TextTable(self.tr("Changes to waiting documents"), widths)
         self.repair_button = button(self.tr("Repair these documents"), self._repair, "primary")
         self._repair_title = label(look="heading")
@@ -31,8 +35,7 @@ class ChangesPage(Screen):
         )
         self._offer = frame("", column(banner(self._repair_title, text, self.repair_button), self.repairs, gap=0))
 
-        widths = {self.tr("Change"): 90, document: 220, field: 170, self.tr("Before"): 270, self.tr("After"): 200}
-        self.replay = TextTable(self.tr("Changes on approved documents"), widths)
+        self.replay = replay_table(self.tr("Changes on approved documents"))
         self.keep_button = button(self.tr("Keep this version"), self._learner.decline)
         self.use_button = button(self.tr("Use the new one"), self._learner.accept)
         self._verdict = label(look="muted", wrap=True)

@@ -34,6 +34,7 @@ class ChecksPage(Screen):
         self.field.setFixedWidth(170)
         self.check.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.add_button = button(self.tr("Add check"), self._add)
+        self.add_button.setEnabled(False)
         self._levels: dict[Strictness, str] = {
             "relaxed": self.tr("Relaxed: fewer flags, and more mistakes get through"),
             "normal": self.tr("Normal"),
@@ -52,12 +53,12 @@ class ChecksPage(Screen):
         adder = row(self.field, self.check, self.add_button)
         self.addWidget(
             sheet(
-                self.tr("Checks"),
                 section(self.tr("What should be true"), label(about, "muted", wrap=True), 4, self._listed, 6, adder),
                 section(self.tr("How much to flag"), *self.strictness.values()),
                 section(self.tr("Duplicates"), label(duplicates, "muted", wrap=True), 2, self.identifier),
             )
         )
+        self.check.currentIndexChanged.connect(lambda at: self.add_button.setEnabled(at >= 0))
         self.field.activated.connect(self._offer_checks)
         self.identifier.activated.connect(self._set_identifier)
         self._rulebook.changed.connect(self.refresh)
@@ -121,10 +122,11 @@ class ChecksPage(Screen):
         if words != [self.check.itemText(at) for at in range(self.check.count())]:
             self.check.clear()
             self.check.addItems(words)
+            self.check.setCurrentIndex(-1)
         self._addable = addable
-        self.check.setPlaceholderText("" if addable else self.tr("This field has every check that it can have"))
-        self.check.setCurrentIndex(max(0, self.check.currentIndex()))
-        self.add_button.setEnabled(bool(addable))
+        none = self.tr("This field has every check that it can have")
+        self.check.setPlaceholderText(self.tr("Choose a check to add") if addable else none)
+        self.check.setEnabled(bool(addable))
 
     def _words(self, check: Check) -> str:
         return describe(renamed(check, field_names(self.project)) or check)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout
 
 from core.learning.record import REMEMBERED, Advice, FieldRecord, Record, record_of, worth_labelling
-from core.teaching.lesson import MOST_SAMPLES, MarkedSample
+from core.teaching.lesson import MarkedSample
 from ui.quality.chart import ShareBar, TrendChart
 from ui.quality.parts import Replaceable
 from ui.quality.table import field_names
@@ -28,11 +28,11 @@ class RecordPage(Screen):
         self.add_button = button(self.tr("Add as a sample"), self._add_sample)
         review = button(self.tr("Review it"), self._review)
         self._next = section(
-            self.tr("Most worth labelling next"), self.advised, self.reason, 4, row(self.add_button, review, None)
+            self.tr("Best next sample"), self.advised, self.reason, 4, row(self.add_button, review, None)
         )
         self._by_field = section(self.tr("Fields"), 2, self.fields)
         documents = section(self.tr("Approved documents"), self.summary, 6, self.chart)
-        self.addWidget(sheet(self.tr("Record"), documents, self._next, self._by_field))
+        self.addWidget(sheet(documents, self._next, self._by_field))
         self._soon = QTimer(self, singleShot=True, interval=500)
         self._soon.timeout.connect(self.refresh)
         project.documents_changed.connect(lambda: self._soon.isActive() or self._soon.start())
@@ -92,7 +92,7 @@ class RecordPage(Screen):
             reason += text.format(advice.alike)
         self.advised.setText(advice.entry.name)
         self.reason.setText(reason)
-        self.add_button.setVisible(len(project.lesson.samples) < MOST_SAMPLES)
+        self.add_button.setVisible(project.lesson.room > 0)
 
     def _add_sample(self) -> None:
         if self._advice and (entry := self._advice.entry).file:

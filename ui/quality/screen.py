@@ -3,9 +3,9 @@
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
-from ui.advanced.screen import AdvancedScreen
+from ui.quality.advanced import AdvancedPage
 from ui.quality.changes import ChangesPage
 from ui.quality.checks import ChecksPage
 from ui.quality.record import RecordPage
@@ -13,7 +13,7 @@ from ui.quality.trail import TrailPage
 from ui.quality.versions import VersionsPage
 from ui.state.project import Project
 from ui.state.training import Training
-from ui.widgets.basics import button, column, frame, row
+from ui.widgets.basics import column, frame, row, tab_buttons
 from ui.widgets.empty import EmptyState
 from ui.widgets.screen import Screen
 
@@ -24,7 +24,7 @@ class QualityScreen(Screen):
         self._training = training
         self.record, self.checks = RecordPage(project, training), ChecksPage(project, training)
         self.changes, self.versions = ChangesPage(project, training), VersionsPage(project, training)
-        self.trail, self.advanced = TrailPage(project), AdvancedScreen(project, training)
+        self.trail, self.advanced = TrailPage(project), AdvancedPage(project, training)
         names: dict[Screen, str] = {
             self.record: self.tr("Record"),
             self.checks: self.tr("Checks"),
@@ -33,12 +33,10 @@ class QualityScreen(Screen):
             self.trail: self.tr("Audit trail"),
             self.advanced: self.tr("Advanced"),
         }
-        self.tabs = {page: button(name, partial(self.turn_to, page), "tab") for page, name in names.items()}
-        self._pages, group = QStackedWidget(), QButtonGroup(self)
-        for page, tab in self.tabs.items():
+        tabs = tab_buttons(self, ((name, partial(self.turn_to, page)) for page, name in names.items()))
+        self.tabs, self._pages = dict(zip(names, tabs, strict=True)), QStackedWidget()
+        for page in names:
             self._pages.addWidget(page)
-            tab.setCheckable(True)
-            group.addButton(tab)
         text = self.tr("Mark a sample in Teach and click Train. Its checks and its record then appear here.")
         self._untrained = EmptyState("teach", self.tr("Not trained yet"), text)
         self._pages.addWidget(self._untrained)
@@ -51,6 +49,8 @@ class QualityScreen(Screen):
         training.page_wanted.connect(lambda name: self.turn_to(pages[name]))
 
     def turn_to(self, page: Screen) -> None:
+        if self.tabs[self.page].hasFocus():  # or two tabs would look chosen
+            self.tabs[page].setFocus()
         self.page = page
         self.redraw()
 

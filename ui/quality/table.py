@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTableView
 from core.learning.comparing import Difference, Replay
 from ui.state.project import Project
 from ui.widgets.basics import tooltip
-from ui.widgets.item_table import ROOT, Index, Role
+from ui.widgets.tables import ROOT, Index, Role, RowTable, alignment
 
 Row = Sequence[str]
 More = Callable[[], Sequence[Row]]
@@ -50,27 +50,17 @@ class _Rows(QAbstractTableModel):
         self.endInsertRows()
 
 
-class TextTable(QTableView):
+class TextTable(RowTable):
     def __init__(self, name: str, widths: Mapping[str, int]) -> None:
         """`widths` are by the columns' titles."""
-        super().__init__(showGrid=False)
+        super().__init__(name)
         self._rows = _Rows(list(widths))
-        self.setAccessibleName(name)
         self.setModel(self._rows)
-        self.setAlternatingRowColors(True)
-        self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
-        header = self.horizontalHeader()
-        header.setHighlightSections(False)
-        header.setStretchLastSection(True)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.horizontalHeader().setDefaultAlignment(alignment("text"))
         for at, width in enumerate(widths.values()):
             self.setColumnWidth(at, width)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names and values often differ only at the end
 
     @property
     def rows(self) -> list[Row]:
@@ -84,6 +74,18 @@ class TextTable(QTableView):
             self._rows.endResetModel()
         elif added := rows[len(self.rows) :]:
             self._rows.append(added)
+
+
+def replay_table(name: str) -> TextTable:
+    """For the rows of `replay_rows`."""
+    widths = {
+        QCoreApplication.translate("Quality", "Change"): 90,
+        QCoreApplication.translate("Quality", "Document"): 220,
+        QCoreApplication.translate("Quality", "Field"): 170,
+        QCoreApplication.translate("Quality", "Before"): 270,
+        QCoreApplication.translate("Quality", "After"): 200,
+    }
+    return TextTable(name, widths)
 
 
 def difference_rows(project: Project, differences: Iterable[Difference]) -> list[Row]:

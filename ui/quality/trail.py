@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from core.learning.trail import trail_row, write_trail
 from core.workspace.audit import AuditLine
+from ui.export.saved import say_saved
 from ui.quality.parts import banner
 from ui.quality.table import Row, TextTable
 from ui.state.project import Project
@@ -31,11 +32,11 @@ class TrailPage(Screen):
         widths = {
             self.tr("When"): 160,
             self.tr("Who"): 80,
-            self.tr("What"): 130,
-            self.tr("Document"): 150,
+            self.tr("What"): 120,
+            self.tr("Document"): 190,
             self.tr("Field"): 130,
             self.tr("Before"): 130,
-            self.tr("After"): 170,
+            self.tr("After"): 140,
             self.tr("Version"): 72,
             self.tr("File hash"): 90,
         }
@@ -79,8 +80,7 @@ class TrailPage(Screen):
             lines += older
             yield
         write = partial(write_trail, lines[::-1], self._workspace.templates.version_numbers(self.project.id), path)
-        saved = self.tr("Saved {0}.").format(path.name)
-        self.studio.threads.run(write, lambda _: self.studio.say(saved), self.studio.warn)
+        self.studio.threads.run(write, lambda _: say_saved(self.studio, path), self.studio.warn)
 
     def _choose_target(self) -> None:
         name = self.tr("{0} audit trail").format(self.project.name)

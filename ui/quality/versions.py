@@ -1,14 +1,13 @@
 """The models that the template has had, what each changed, and the way back to one."""
 
-from PySide6.QtCore import QDateTime, QLocale
-
 from core.extraction.checks import describe
 from core.learning.rules import checks_under, subject
 from core.workspace.templates import MOST_VERSIONS, Model, Version
 from ui.quality.parts import banner
-from ui.quality.table import Row, TextTable, field_names, replay_rows
+from ui.quality.table import Row, TextTable, field_names, replay_rows, replay_table
 from ui.state.project import Project
 from ui.state.training import Training
+from ui.widgets import wording
 from ui.widgets.basics import button, column, frame, label
 from ui.widgets.screen import Screen
 
@@ -21,10 +20,7 @@ class VersionsPage(Screen):
         widths = {self.tr("Version"): 130, self.tr("Made"): 170, self.tr("From"): 400, self.tr("Samples"): 200}
         self.table = TextTable(self.tr("Versions"), widths)
         self.use_button = button(self.tr("Use this version"), self._use)
-        titles = (self.tr("Change"), self.tr("Document"), self.tr("Field"), self.tr("Before"), self.tr("After"))
-        self.replay = TextTable(
-            self.tr("What the version changed"), dict(zip(titles, (90, 220, 170, 270, 200), strict=True))
-        )
+        self.replay = replay_table(self.tr("What the version changed"))
         self._title, self.details = label(look="heading"), label(look="muted", wrap=True)
         text = self.tr(
             "Each Train, and each lesson from your corrections, makes a version. The latest {0} are kept. "
@@ -57,13 +53,13 @@ class VersionsPage(Screen):
     def _row(self, version: Version) -> Row:
         model = version.model
         number = self.tr("{0} (in use)").format(version.number) if self._is_used(version) else str(version.number)
-        made = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(version.time)), "d MMM yyyy, HH:mm")
+        made = wording.spelt_time(version.time)
         text = self.tr("{0} of yours, {1} learned") if model.learned else self.tr("{0} of yours")
         return number, made, self._origin(version), text.format(len(model.lesson.samples), len(model.learned))
 
     def _origin(self, version: Version) -> str:
         if version.model.replay is None:
-            return self.tr("Train") if version.model.stage == "fit" else self.tr("Fine-tuning")
+            return self.tr("Training") if version.model.stage == "fit" else self.tr("Fine-tuning")
         if version.model.replay.taught:
             return self.tr("Approving {0}").format(", ".join(version.model.replay.taught))
         return self.tr("Taking back an approval")

@@ -18,7 +18,7 @@ from ui.widgets.basics import Action
 from ui.widgets.cards import Content
 from ui.widgets.item_table import Cell
 
-_LONGEST_OFFER = 11
+_LONGEST_OFFER = 10
 
 
 class Commands(NamedTuple):
@@ -131,8 +131,9 @@ class Contents(QObject):
             actions.append((self.tr("Absent"), commands.clear))
         elif field.key.repeats == "many" and value.text is not None:
             actions.append((self.tr("Add another"), commands.add))
-        if others := rivals(value):
+        # With no doubt about the value, the next best is mostly a stray word. F3 still brings it.
+        if (value.flags or self._editor.entry.is_corrected(field.id)) and (others := rivals(value)):
             text = others[0].text or ""
             short = text if len(text) <= _LONGEST_OFFER else text[: _LONGEST_OFFER - 1] + "…"
-            actions.append((self.tr("Use {0}").format(short), commands.try_next))
+            actions.append((self.tr("Use “{0}”").format(short), commands.try_next))
         return actions

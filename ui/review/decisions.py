@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.review.entries import REVIEWABLE, Entry, State
 from ui.state.bulk import Bulk
 from ui.state.project import Project
-from ui.widgets.basics import Action
+from ui.widgets.basics import Action, new_menu
 
 
 class Decisions(QObject):
@@ -30,8 +30,7 @@ class Decisions(QObject):
 
     def offer(self, document_ids: Sequence[int], where: QPoint) -> None:
         """Opens a menu of what can be done with these documents."""
-        project, menu = self._project, QMenu(self._widget.window())
-        menu.aboutToHide.connect(menu.deleteLater)
+        project, menu = self._project, new_menu(self._widget)
         choices: list[tuple[str, Action]] = []
         if self._those(document_ids, *REVIEWABLE):
             choices.append((self.tr("Reject"), partial(self.reject, document_ids)))
@@ -39,10 +38,10 @@ class Decisions(QObject):
             choices.append((self.tr("Bring back"), partial(self.bring_back, document_ids)))
         if duplicates := self._those(document_ids, "duplicate"):
             choices.append((self.tr("Not a duplicate"), partial(project.not_duplicates, duplicates)))
-        choices.append((self.tr("Move to template…"), partial(project.ask_move, list(document_ids))))
+        choices.append((self.tr("Move to…"), partial(project.ask_move, list(document_ids))))
         if len(document_ids) == 1 and (entry := project.entry(document_ids[0])) and entry.file:
             if entry.state != "failed":
-                choices.append((self.tr("Adjust the cuts…"), partial(project.ask_cuts, entry.id)))
+                choices.append((self.tr("Split the file…"), partial(project.ask_cuts, entry.id)))
             if entry.state in REVIEWABLE:
                 choices.append((self.tr("Save a copy with highlights…"), partial(self._save_copy, entry)))
         for text, action in choices:

@@ -16,8 +16,8 @@ from ui.review.keys import DeskKeys
 from ui.review.panel import Panel
 from ui.state.project import Project
 from ui.state.readings import Reading
-from ui.widgets.basics import Action, Part, button, row, shortcut
-from ui.widgets.cards import CardList
+from ui.widgets.basics import Action, Part, button, key_name, row, shortcut
+from ui.widgets.card_list import CardList
 from ui.widgets.item_table import ItemTable
 
 
@@ -45,7 +45,7 @@ class Desk(QWidget):
             ),
         )
         add_row = button(self.tr("Add row"), self._add_row, "quiet")
-        add_row.setToolTip("Ctrl+L")
+        add_row.setToolTip(key_name("Ctrl+L"))
         self.table = ItemTable(True, add_row, *self._row_buttons)
         self.viewer = Viewer(self._studio, self.table, *tools)
         self.cards = CardList(self._studio.images, keys)
@@ -74,7 +74,7 @@ class Desk(QWidget):
 
     def _row_button(self, text: str, keys: str, action: Action) -> QPushButton:
         widget = button(text, action, "quiet")
-        widget.setToolTip(keys)
+        widget.setToolTip(key_name(keys))
         shortcut(widget, keys, widget.click, repeats=False)
         return widget
 

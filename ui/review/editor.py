@@ -121,7 +121,7 @@ class DocumentEditor(QObject):
         if not self.entry.approved and (model := self._project.model):
             # A field that is not trained yet was never looked for, so its emptiness is not approved.
             pinned = self.entry.approving(model.lesson.fields)
-            self._project.review_many(self.tr("Approve"), [(self.entry, pinned, "approved")])
+            self._project.review(self.tr("Approve"), self.entry, pinned, "approved")
         return True
 
     def _at(self, slot: Slot) -> Value:
@@ -169,4 +169,4 @@ class DocumentEditor(QObject):
 
     def _save(self, text: str, corrections: Corrections) -> None:
         if corrections != self.entry.corrections:
-            self._project.review_many(text, [(self.entry, corrections, self.entry.decision)])
+            self._project.review(text, self.entry, corrections, self.entry.decision)

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QFrame
 from core.review.entries import Entry
 from ui.theme import icon
 from ui.widgets import wording
-from ui.widgets.basics import Action, button, column, frame, label, row
-from ui.widgets.cards import PANEL_WIDTH, CardList
+from ui.widgets.basics import Action, button, column, frame, key_name, label, row
+from ui.widgets.card_list import CardList
+from ui.widgets.cards import PANEL_WIDTH
 
 
 class Panel(QFrame):
@@ -36,7 +37,7 @@ class Panel(QFrame):
         self.hint.setVisible(bool(hint))
         other = {"duplicate": self.tr("Not a duplicate"), "rejected": self.tr("Bring back")}.get(entry.state)
         self.main_button.setText(other or self.tr("Approve and next"))
-        self.main_button.setToolTip("" if other else self.tr("Ctrl+Enter"))
+        self.main_button.setToolTip("" if other else key_name("Ctrl+Enter"))
         self.main_button.setEnabled(entry.state != "waiting")
         self.reject_button.setVisible(other is None)
         self.reject_button.setEnabled(entry.state != "waiting")

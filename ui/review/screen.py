@@ -11,18 +11,19 @@ from core.review.slots import Slot
 from ui.columns.view import ColumnReview
 from ui.review.decisions import Decisions
 from ui.review.desk import Desk
-from ui.review.keys import KeySheet
-from ui.review.queue import VIEWABLE, following, in_order
+from ui.review.key_sheet import KeySheet
+from ui.review.queue import VIEWABLE, Queue
 from ui.state.project import Project, Step
 from ui.widgets import wording
-from ui.widgets.basics import ShortLabel, button, icon_button, label, shortcut, tooltip
+from ui.widgets.basics import ShortLabel, below, button, icon_button, label, shortcut, tooltip
 from ui.widgets.empty import EmptyState
 from ui.widgets.screen import Screen
 
 
 class ReviewScreen(Screen):
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, queue: Queue) -> None:
         super().__init__(project)
+        self._queue = queue
         self.document_id: int | None = None
         self._decisions = Decisions(self, project)
         self._columns: ColumnReview | None = None
@@ -36,8 +37,7 @@ class ReviewScreen(Screen):
         self.studio.readings.arrived.connect(self._follow_readings)
         project.documents_changed.connect(self._follow_documents)
         project.document_wanted.connect(self._show_wanted)
-        for keys in ("Ctrl+Return", "Ctrl+Enter"):
-            shortcut(self.desk, keys, self._approve, repeats=False)
+        shortcut(self.desk, "Ctrl+Enter", self._approve, repeats=False)
         shortcut(self.desk, "F7", self.open_columns)
         shortcut(self.desk, "F8", self._reject, repeats=False)
         shortcut(self, "F1", self._show_keys)
@@ -99,7 +99,7 @@ class ReviewScreen(Screen):
         if self._has_gone():
             self.save_typing()  # or it would be saved into the next document
         if self._has_gone():  # saving redraws, and may have moved on already
-            self.document_id = following(self.project.states, self.document_id, "review", *VIEWABLE)
+            self.document_id = self._queue.following(self.document_id, "review", *VIEWABLE)
         entry = self.project.entry(self.document_id)
         focus = QApplication.focusWidget()
         opening = self.desk.editor is None and focus is not None and self.isAncestorOf(focus)
@@ -137,15 +137,15 @@ class ReviewScreen(Screen):
         return self._state not in (*VIEWABLE, "waiting")
 
     def _neighbour(self, step: int) -> int | None:
-        listed = in_order(self.project.states, self.document_id)
+        listed = self._queue.in_order(self.document_id)
         position = listed.index(self.document_id) + step if self.document_id in listed else -1
         return listed[position] if 0 <= position < len(listed) else None
 
     def _undecided(self) -> int | None:
-        return following(self.project.states, self.document_id, "review", "ok")
+        return self._queue.following(self.document_id, "review", "ok")
 
     def _show_position(self) -> None:
-        if self.document_id in (listed := in_order(self.project.states, self.document_id)):
+        if self.document_id in (listed := self._queue.in_order(self.document_id)):
             position = listed.index(self.document_id) + 1
             self._position.setText(self.tr("{0:,} of {1:,}").format(position, len(listed)))
             self.previous_button.setEnabled(position > 1)
@@ -226,8 +226,7 @@ class ReviewScreen(Screen):
     def _offer(self) -> None:
         self.save_typing()
         if self.document_id:
-            corner = self.more_button.mapToGlobal(self.more_button.rect().bottomLeft())
-            self._decisions.offer([self.document_id], corner)
+            self._decisions.offer([self.document_id], below(self.more_button))
 
     def _show_keys(self) -> None:
         KeySheet(self).open()

@@ -96,12 +96,17 @@ class Contents(QObject):
             self.numbers[field.id],
             field.key.name,
             " · ".join(details),
-            ";  ".join(texts[:4]) + (";  …" if len(texts) > 4 else ""),
+            self._summary(field, texts),
             placeholder,
             warning,
             actions,
             fill_menu=None if suggested else partial(self._fill_menu, field),
         )
+
+    def _summary(self, field: Field, texts: list[str]) -> str:
+        if field.is_column and len(texts) > 1:  # the table has them all
+            return self.tr("{0} rows").format(len(texts))
+        return ";  ".join(texts[:4]) + (";  …" if len(texts) > 4 else "")
 
     def _fill_menu(self, field: Field, menu: QMenu) -> None:
         editor = self._editor

@@ -72,7 +72,7 @@ class NamePrompt(QFrame):
             self._accept()
 
     def _typed(self) -> str:
-        return " ".join(self.name.text().split())
+        return wording.tidied(self.name.text())
 
     def _follow_name(self) -> None:
         if field := self._lesson.field_named(self._typed()):

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 
 from core.document import Box
 from core.layout.snapping import Snapped
-from core.reading.words_file import WORDS_SUFFIX
 from core.schema import Key, Label, Repeats
-from core.teaching.lesson import MOST_SAMPLES, Field, MarkedSample
+from core.teaching.lesson import Field
 from core.teaching.marking import column_at, looks_like_a_cell
 from ui.canvas.geometry import Mark
 from ui.canvas.viewer import Viewer
@@ -21,8 +20,10 @@ from ui.teach.editor import SampleEditor
 from ui.teach.name_prompt import NamePrompt, name_box
 from ui.teach.proposer import Proposer
 from ui.teach.sample_tabs import SampleTabs
-from ui.widgets.basics import button, column, frame, label, row, set_look, shortcut
-from ui.widgets.cards import PANEL_WIDTH, CardList
+from ui.widgets import wording
+from ui.widgets.basics import button, column, frame, key_name, label, row, set_look, shortcut
+from ui.widgets.card_list import CardList
+from ui.widgets.cards import PANEL_WIDTH
 from ui.widgets.dialogs import choose_documents
 from ui.widgets.empty import EmptyState
 from ui.widgets.item_table import ItemTable
@@ -30,6 +31,8 @@ from ui.widgets.screen import Screen
 
 
 class TeachScreen(Screen):
+    redrawn = Signal()
+
     def __init__(self, project: Project, training: Training) -> None:
         super().__init__(project)
         self._training = training
@@ -57,8 +60,7 @@ class TeachScreen(Screen):
         project.sample_wanted.connect(self.open_sample)
         shortcut(self, "F6", lambda: self.cards.trade_focus(canvas))
         shortcut(self, "Ctrl+O", self._choose_samples)
-        for keys in ("Ctrl+Return", "Ctrl+Enter"):
-            shortcut(self, keys, self.confirm_button.click)
+        shortcut(self, "Ctrl+Enter", lambda: self.asks_to_confirm and self.confirm_button.click())
 
     def _build(self) -> None:
         title = self.tr("Drop a sample here")
@@ -77,15 +79,24 @@ class TeachScreen(Screen):
 
         self.cards = CardList(self.studio.images)
         self.suggest_button = button(self.tr("Suggest fields"), self._suggest, "quiet", "sparkle")
-        self.new_field, _ = name_box(self.tr("New field"), self.tr("Type a field's name to add it"))
+        self.new_field, _ = name_box(self.tr("New field"), self.tr("Type a field's name to find it"))
         self._hint = label(look="muted", wrap=True)
-        self.confirm_button = button(self.tr("Confirm sample"), self._confirm)
+        self.confirm_button = button(self.tr("Confirm sample"), self._confirm, "primary")
+        self.confirm_button.setToolTip(key_name("Ctrl+Enter"))
         heading = row(label(self.tr("Fields"), "heading"), None, self.suggest_button)
         top = column(heading, self.new_field, margins=(14, 8, 12, 8), gap=6)
         footer = frame("footer", column(self._hint, self.confirm_button, margins=(14, 10, 14, 12)))
         self._panel = frame("panel", column(top, self.cards, footer, gap=0))
         self._panel.setFixedWidth(PANEL_WIDTH)
         self.addWidget(frame("", row(self.viewer, self._panel, gap=0)))
+
+    @property
+    def asks_to_confirm(self) -> bool:
+        """Whether confirming the sample is the next step, rather than Train."""
+        if self._open is None:
+            return False
+        contents, unconfirmed = self._open[1], not self._open[0].sample.confirmed
+        return bool(contents.labels and (contents.proposals or (unconfirmed and self.project.model)))
 
     def take_files(self, paths: list[Path]) -> None:
         self.project.add_samples(paths)
@@ -103,14 +114,14 @@ class TeachScreen(Screen):
         self._open = None
         self.setCurrentIndex(1 if lesson.samples else 0)
         if not lesson.samples:
+            self.redrawn.emit()
             return
         sample = lesson.sample(self._sample_id) or lesson.samples[0]
         self._sample_id = sample.id
         reading = self.studio.readings.get(sample.file, self.project.settings.ocr, urgent=True)
         self._read_ahead()
         self.tabs.present(lesson.samples, sample)
-        drawn = [one for one in lesson.samples if not one.file.endswith(WORDS_SUFFIX)]  # imported ones do not count
-        self._add_button.setEnabled(len(drawn) < MOST_SAMPLES)
+        self._add_button.setEnabled(lesson.room > 0)
         self._panel.setEnabled(isinstance(reading, Reading))
         if isinstance(reading, Reading):
             editor = SampleEditor(self.project, self.proposer, sample.id, reading)
@@ -122,6 +133,7 @@ class TeachScreen(Screen):
             self.table.present([], [], None)
             self._hint.clear()
             self.confirm_button.hide()
+        self.redrawn.emit()
 
     def _read_ahead(self) -> None:
         for sample in self.project.lesson.samples:
@@ -154,19 +166,16 @@ class TeachScreen(Screen):
         else:
             self.table.note.setText("" if sample.all_rows else self.tr("Mark the first row, and the rest is proposed."))
 
-        open_questions = bool(contents.proposals) or not sample.confirmed
-        self.confirm_button.setVisible(bool(contents.labels) and open_questions)
+        self.confirm_button.setVisible(self.asks_to_confirm)  # the first Train confirms what is marked by itself
         self.confirm_button.setEnabled(not busy)  # or what is still to be proposed would be taught as absent
-        set_look(self.confirm_button, "primary" if self.project.model or contents.proposals else "")
-        self._hint.setText(self._next_step(sample, contents))
+        self._hint.setText(self._next_step(contents))
+        set_look(self._hint, "muted" if contents.labels else "hint")
 
-    def _next_step(self, sample: MarkedSample, contents: Contents) -> str:
+    def _next_step(self, contents: Contents) -> str:
         if not contents.labels:
             return self.tr("Draw a box round a value on the page, such as the total, and give it a name.")
-        if contents.proposals or (not sample.confirmed and self.project.model):
-            return self.tr(
-                "Check the boxes. Confirming accepts the dashed ones, and marks fields with none as not here."
-            )
+        if self.asks_to_confirm:
+            return self.tr("Check the boxes, then confirm. A field with no box counts as not on this sample.")
         if self.project.needs_training:
             return self.tr("Mark every value that you want, then click Train.")
         return self.tr("Trained. Go on to Extract, or add a sample to make it surer.")
@@ -246,7 +255,7 @@ class TeachScreen(Screen):
             self._select(None)
 
     def _declare(self) -> None:
-        if self._open and (name := " ".join(self.new_field.text().split())):
+        if self._open and (name := wording.tidied(self.new_field.text())):
             QTimer.singleShot(0, self, self.new_field.clear)  # the completer puts its text back after Enter
             self._select(Selection(self._open[0].declare(name).id, armed=True))
 

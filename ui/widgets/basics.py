@@ -1,12 +1,22 @@
 """Short ways to make the plain widgets. `look` picks a rule in theme.qss. Text is never taken for markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QFrame,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QToolButton,
+    QWidget,
+)
 
 from ui.theme import icon
 
@@ -74,21 +84,47 @@ def button(text: str, action: Action, look: str = "", icon_name: str = "") -> QP
     return widget
 
 
+def tab_buttons(parent: QWidget, tabs: Iterable[tuple[str, Action]]) -> list[QPushButton]:
+    """One of them is checked at a time."""
+    group, buttons = QButtonGroup(parent), [button(text, action, "tab") for text, action in tabs]
+    for tab in buttons:
+        tab.setCheckable(True)
+        group.addButton(tab)
+    return buttons
+
+
 def icon_button(icon_name: str, name: str, action: Action, keys: str = "") -> QToolButton:
     widget = named(QToolButton(), name)
     widget.setIcon(icon(icon_name))
     widget.setIconSize(QSize(18, 18))
     if keys:  # a button's own shortcut clicks after a delay, and swallows quick repeats
         shortcut(widget, keys, widget.click)
-    shown = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
-    widget.setToolTip(f"{name} ({shown})" if keys else name)
+    widget.setToolTip(f"{name} ({key_name(keys)})" if keys else name)
     widget.clicked.connect(lambda: action())
     return widget
 
 
 def shortcut(widget: QWidget, keys: str, action: Action, only_with_focus: bool = False, repeats: bool = True) -> None:
     context = Qt.ShortcutContext.WidgetShortcut if only_with_focus else Qt.ShortcutContext.WindowShortcut
-    QShortcut(QKeySequence(keys), widget, context=context, autoRepeat=repeats).activated.connect(action)
+    for one in dict.fromkeys((keys, keys.replace("Enter", "Return"))):  # to Qt, Enter is only the number pad's
+        QShortcut(QKeySequence(one), widget, context=context, autoRepeat=repeats).activated.connect(action)
+
+
+def key_name(keys: str) -> str:
+    """As this system writes them, which on a Mac is with signs."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def new_menu(parent: QWidget) -> QMenu:
+    """For showing once."""
+    menu = QMenu(parent.window())
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
+
+
+def below(widget: QWidget) -> QPoint:
+    """Where a button's menu opens."""
+    return widget.mapToGlobal(widget.rect().bottomLeft())
 
 
 def row(*parts: Part, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QBoxLayout:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QMimeData, Qt
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QMessageBox, QWidget
 
 from core.reading.files import SUFFIXES
+from ui.widgets import wording
 from ui.widgets.basics import Action
 
 Chosen = Callable[[list[Path]], None]
@@ -20,7 +21,9 @@ def ask_name(parent: QWidget, title: str, name: str, named: Callable[[str], None
     dialog.setLabelText(QCoreApplication.translate("Dialogs", "Name"))
     dialog.setTextValue(name)
     dialog.resize(380, 0)
-    dialog.textValueSelected.connect(lambda text: named(" ".join(text.split()) or name))
+    for box in dialog.findChildren(QLineEdit):
+        box.setAccessibleName(dialog.labelText())
+    dialog.textValueSelected.connect(lambda text: named(wording.tidied(text) or name))
     _open(dialog)
 
 

@@ -4,18 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QWidget
 
-from core.schema import Kind
 from core.teaching.lesson import Field
 from ui.theme import colours, icon
 from ui.widgets.basics import ShortLabel, column, frame, label, named, row, shortcut, tooltip
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
+from ui.widgets.tables import ROOT, Index, Role, alignment
 
 
 @dataclass(frozen=True)
@@ -24,11 +20,6 @@ class Cell:
     note: str = ""
     flagged: bool = False
     tentative: bool = False  # proposed or typed, so shown in italics
-
-
-def alignment(kind: Kind) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignRight if kind in ("amount", "number") else Qt.AlignmentFlag.AlignLeft
-    return side | Qt.AlignmentFlag.AlignVCenter
 
 
 class _Cells(QAbstractTableModel):
@@ -97,6 +88,7 @@ class ItemTable(QFrame):
         self.view.setTabKeyNavigation(False)
         self.view.setModel(self._cells)
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.view.setCornerButtonEnabled(False)
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.view.horizontalHeader().setHighlightSections(False)
         self.view.horizontalHeader().setMinimumSectionSize(90)

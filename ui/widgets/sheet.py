@@ -10,9 +10,9 @@ def section(title: str, *parts: Part) -> QFrame:
     return frame("sheet", column(label(title, "strong"), *parts, margins=(18, 12, 18, 12), gap=4))
 
 
-def sheet(title: str, *parts: Part) -> QScrollArea:
-    page = frame("", column(label(title, "title"), *parts, None, margins=(0, 20, 0, 16), gap=10))
-    page.setFixedWidth(640)
+def sheet(*parts: Part) -> QScrollArea:
+    page = frame("", column(*parts, None, margins=(0, 14, 0, 14), gap=10))
+    page.setFixedWidth(720)
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(frame("", row(None, page, None)))

@@ -1,6 +1,6 @@
 """The clerk's words for our terms."""
 
-from PySide6.QtCore import QCoreApplication, QDate, QLocale, Qt
+from PySide6.QtCore import QCoreApplication, QDate, QDateTime, QLocale, Qt
 
 from core.review.entries import Entry, State
 from core.schema import Kind, Repeats, Value
@@ -53,6 +53,15 @@ def title(entry: Entry) -> str:
 
 def spelt_date(iso: str) -> str:
     return QLocale().toString(QDate.fromString(iso, Qt.DateFormat.ISODate), "d MMM yyyy")
+
+
+def spelt_time(seconds: float) -> str:
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(seconds)), "d MMM yyyy, HH:mm")
+
+
+def tidied(typed: str) -> str:
+    """A name without stray spaces."""
+    return " ".join(typed.split())
 
 
 def meaning(kind: Kind, value: Value) -> str:

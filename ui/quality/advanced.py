@@ -14,7 +14,7 @@ from ui.widgets.sheet import section, sheet
 _LAYOUTLM_V3 = "microsoft/layoutlmv3-base"
 
 
-class AdvancedScreen(Screen):
+class AdvancedPage(Screen):
     def __init__(self, project: Project, training: Training) -> None:
         super().__init__(project)
         self._training = training
@@ -41,7 +41,6 @@ class AdvancedScreen(Screen):
         )
         self.addWidget(
             sheet(
-                self.tr("Advanced"),
                 section(self.tr("OCR engine"), label(reading, "muted", wrap=True), 2, self.ocr),
                 section(self.tr("Encoder"), label(licence, "muted", wrap=True), 2, self.encoder, self.other_encoder),
                 section(

@@ -1,1 +1,0 @@
-"""The Advanced page of a template."""
