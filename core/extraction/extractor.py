@@ -89,6 +89,8 @@ class Extractor:
         }
         if tables - {own.key.table for own in found if own.row is not None}:
             return "No table rows were found."
-        if pages := [str(number) for number, page in enumerate(layout.document.pages, 1) if page.unread]:
+        # One unread line among a PDF's own text is a logo. A value that touches it is flagged all the same.
+        unread = [len(page.unread) > (page.origin == "text") for page in layout.document.pages]
+        if pages := [str(number) for number, doubtful in enumerate(unread, 1) if doubtful]:
             return f"Some print on page {', '.join(pages)} could not be read. It may be in another script."
         return None

@@ -44,11 +44,14 @@ class Habits:
         return float(np.interp(max((likeness(printed, own) for own in self.wordings), default=0), _LIKENESS, (0, 1)))
 
     def is_in_place(self, key: Key, layout: Layout, span: Span) -> bool:
-        """Whether a value starts just where a sample's did, after the same word, as on a printed form."""
+        """Whether a value starts just where a sample's did, after the same word; or a text cell in line with theirs."""
         own, slack = _spot(layout, span), float(layout.heights[span[0]]) / 2
         return any(
-            own.caption == other.caption and abs(own.x - other.x) < slack and abs(own.y - other.y) < slack
+            key.kind == "text"
+            if key.repeats == "column"
+            else own.caption == other.caption and abs(own.y - other.y) < slack
             for other in self.spots.get(key.name, ())
+            if abs(own.x - other.x) < slack
         )
 
     def oddness(self, key: Key, layout: Layout, span: Span) -> float:
@@ -92,8 +95,7 @@ def learn_habits(keys: Sequence[Key], examples: Sequence[Example]) -> Habits:
         for mark in example.marks:
             texts[mark.key].append(example.layout.text(mark.span))
             sorts[mark.key].add(_sort(example.layout, mark.span))
-            if mark.row is None:
-                spots[mark.key].append(_spot(example.layout, mark.span))
+            spots[mark.key].append(_spot(example.layout, mark.span))
             for piece in mark.span:
                 owners[piece].add(mark.key)
         # A value's first piece, and not just any: rough boxes often catch a neighbour's edge.

@@ -67,9 +67,10 @@ def is_bare(layout: Layout, row: Sequence[Found], table: TableHabits, column: st
     lines = layout.lines[max(layout.line_of[min(pieces)] - 1, 0) : layout.line_of[max(pieces)] + 2]
     # A line beside the row that starts where the row does is another row, whose cells prove nothing.
     margin = layout.boxes[list(pieces), 0].min() + layout.heights[min(pieces)]
-    own = [line for line in lines if not pieces.isdisjoint(line) or layout.boxes[line.start, 0] > margin]
+    own = [line for line in lines if not pieces.isdisjoint(line)]
+    beside = [piece for line in lines if line not in own and layout.boxes[line.start, 0] > margin for piece in line]
     others = [piece for line in own for piece in line if piece not in pieces]
-    others = [piece for piece in others if layout.token_at(piece).type in table.openings[column]]
+    others += [piece for piece in beside if layout.token_at(piece).type in table.openings[column]]
     return not others or not any(reach[0] < middle < reach[1] for middle in _across(layout, others).mean(axis=1))
 
 

@@ -4,7 +4,7 @@ import pytest
 from invoices import AMOUNT, DATE, DESCRIPTION, NUMBER, ORDER, TOTAL, make_invoice
 from pages import box_of, expected, found, invoice_sample, typed, typed_sample
 
-from core.document import Box, Document, Page
+from core.document import Box, Document, Page, Word
 from core.extraction.extractor import Extractor
 from core.reading.files import read_document
 from core.schema import Check, Key, Label, Rules, Settings
@@ -234,3 +234,20 @@ def test_one_document_of_a_file_keeps_the_file_s_page_numbers(typed_extractor):
     result = typed_extractor.extract(typed(*pages), "", pages=[1])
     assert found(result)["invoice", None] == "RE-5002"
     assert {value.page for value in result.values} == {1}
+
+
+def test_print_in_a_column_that_was_not_taken_leaves_its_cell_in_doubt(extractor, tmp_path):
+    invoice = make_invoice(tmp_path / "a.pdf", 3, rows=4)
+    (page,) = read_document(invoice.path).pages
+    (boxes,) = (label.boxes for label in invoice.labels if (label.key, label.row) == (DESCRIPTION, 2))
+    kept = [word for word in page.words if not any(map(word.box.overlaps, boxes))]
+    odd = Word("7", boxes[0]._replace(x0=boxes[0].x0 + 90, x1=boxes[0].x0 + 95))
+    result = extractor.extract(Document((replace(page, words=(*kept, odd)),)), "")
+    assert [bool(value.flags) for value in result.values if (value.key, value.row) == (DESCRIPTION, 2)] == [True]
+
+
+def test_an_unread_logo_does_not_hold_up_a_digital_invoice(extractor, tmp_path):
+    (page,) = read_document(make_invoice(tmp_path / "a.pdf", 3).path).pages
+    lines = (Box(5, 2, 45, 10), Box(5, 12, 45, 20))
+    statuses = [extractor.extract(Document((replace(page, unread=lines[:n]),)), "").status for n in (1, 2)]
+    assert statuses == ["ok", "review"]
