@@ -3,7 +3,7 @@
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -23,3 +23,18 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def trim(folder: Path, most_bytes: int) -> None:
+    """Removes a cache's oldest files, until the rest are within the limit."""
+    files = []
+    for path in folder.iterdir():
+        with suppress(OSError):  # another process may be trimming too
+            status = path.stat()
+            files.append((status.st_mtime, status.st_size, path))
+    kept = 0
+    for _, size, path in sorted(files, reverse=True):
+        kept += size
+        if kept > most_bytes:
+            with suppress(OSError):
+                path.unlink()

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import get_args
 
 from core.batch.runner import order_for
-from core.batch.steps import Order
 from core.errors import StudioError
 from core.export import check_export, export
 from core.export.profile import Rows
 from core.export.profile_file import find_profile
 from core.export.totals import Totals
+from core.routing.intake import Order
 from core.routing.shelf import Shelf, templates_in
 from core.schema import Result, Strictness
 from core.template import Template

@@ -29,7 +29,7 @@ from core.extraction.parsing import Style
 from core.review.entries import typed
 from core.schema import Result, Value
 from core.teaching.lesson import Field, Lesson
-from core.workspace.documents.store import Review
+from core.workspace.documents.reviews import Review
 from core.workspace.tables import DocumentRow
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.batch.steps import Outcome
 from core.schema import Result
+from core.text import joined
 
 
 def checked(outcome: Outcome, firsts: MutableMapping[str, str]) -> Result:
@@ -21,9 +22,7 @@ def checked(outcome: Outcome, firsts: MutableMapping[str, str]) -> Result:
             firsts[key] = earlier[1] if earlier else place_of(result)
     if earlier is None:
         return result
-    return replace(
-        result, status="duplicate", message=" ".join(filter(None, [" ".join(earlier) + ".", result.message]))
-    )
+    return replace(result, status="duplicate", message=joined(" ".join(earlier) + ".", result.message))
 
 
 def place_of(result: Result) -> str:

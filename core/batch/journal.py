@@ -10,9 +10,9 @@ from pathlib import Path
 
 import msgspec
 
+from core.batch.arrivals import Arrival
 from core.batch.duplicates import checked
 from core.batch.steps import Outcome
-from core.batch.watching import Arrival
 from core.errors import StudioError
 from core.schema import Result
 

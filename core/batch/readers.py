@@ -4,15 +4,15 @@ import os
 import threading
 from collections import deque
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 
-from core.batch.steps import Reading, read
 from core.errors import StudioError, UnreadableFile
-from core.jobs.process import deadline
-from core.jobs.tasks import CRASHED, SECONDS_A_PAGE
+from core.jobs.tasks import CRASHED, SECONDS_A_PAGE, read_in_time
 from core.jobs.worker import Job, Worker, WorkerCrashed
 from core.progress import Progress
 from core.reading.threads import use_threads
+from core.routing.intake import Reading, read
 from core.schema import OcrEngine
 
 # Memory sets the limit: on scans a reader takes up to 800 MB, and with EasyOCR twice that.
@@ -66,4 +66,4 @@ class Readers:
 
 def _read(path: Path, ocr: OcrEngine, routed: bool, threads: int, seconds: float, progress: Progress) -> Reading:
     use_threads(threads)
-    return read(path, ocr, routed, lambda pages: deadline(seconds * pages))
+    return read(path, ocr, routed, partial(read_in_time, seconds_a_page=seconds))

@@ -13,11 +13,12 @@ from typing import TypeVar
 
 from core.batch.duplicates import checked
 from core.batch.readers import Readers, usual_readers
-from core.batch.steps import Input, Order, Outcome, Reading, extract, failure, read, read_and_extract
+from core.batch.steps import Outcome, extract, failure, read_and_extract
 from core.errors import StudioError, UnreadableFile
 from core.given import name_of
 from core.json_lines import is_json_lines, read_lines
 from core.progress import Progress, silent
+from core.routing.intake import Input, Order, Reading, read
 from core.routing.shelf import Shelf
 from core.schema import Result
 

@@ -1,12 +1,12 @@
 """From the paths that were given to the files to read."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from core.errors import StudioError
 from core.reading.files import SUFFIXES
+from core.text import natural
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
@@ -41,7 +41,7 @@ def _walk(folder: str, visited: set[str]) -> Iterator[tuple[str, bool]]:
     visited.add(real)
     try:
         with os.scandir(folder) as listing:
-            entries = sorted(listing, key=lambda entry: _natural(entry.name))
+            entries = sorted(listing, key=lambda entry: (natural(entry.name), entry.name))
     except OSError:
         yield folder, False
         return
@@ -52,8 +52,3 @@ def _walk(folder: str, visited: set[str]) -> Iterator[tuple[str, bool]]:
             yield from _walk(entry.path, visited)
         else:
             yield entry.path, True
-
-
-def _natural(name: str) -> tuple[list[str | int], str]:
-    """Puts "scan 2" before "scan 10"."""
-    return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())], name

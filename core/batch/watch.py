@@ -5,13 +5,13 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from pathlib import Path
 
+from core.batch.arrivals import Arrival, FolderWatcher, arrival_of
 from core.batch.journal import Journal
 from core.batch.readers import usual_readers
 from core.batch.runner import outcomes
-from core.batch.steps import Order
-from core.batch.watching import Arrival, FolderWatcher, arrival_of
 from core.errors import StudioError
 from core.export.jsonl_file import json_line
+from core.routing.intake import Order
 from core.schema import Result
 
 

@@ -109,17 +109,17 @@ class Batch:
         if unplaced := self._workspace.queue.next_to_place(self.shelved, self.favourite):
             done = self._then(self._placed, unplaced.entry, self.shelved.mark)
             failed = self._then(self._placing_failed, unplaced.entry)
-            self._reader.submit(Job(placing.place, self._order(unplaced), done, failed))
+            self._reader.submit(Job(placing.place, self._request(unplaced), done, failed))
             self._placing = True
 
-    def _order(self, unplaced: Unplaced) -> tuple[placing.Order, placing.Models]:
+    def _request(self, unplaced: Unplaced) -> tuple[placing.Request, placing.Models]:
         entry, files, models = unplaced.entry, self._workspace.files, self.shelved.models
         ocr = DEFAULT_OCR
         if entry.template_id is not None and (model := self._workspace.templates.model(entry.template_id)):
             ocr, models = model.settings.ocr, {entry.template_id: models[entry.template_id]}
         path = files.path(entry.file or "")
-        order = placing.Order(path, ocr, entry.template_id, entry.pages, unplaced.cut, self.seconds_a_page)
-        return order, {one: (name, files.path(file)) for one, (name, file) in models.items()}
+        request = placing.Request(path, ocr, entry.template_id, entry.pages, unplaced.cut, self.seconds_a_page)
+        return request, {one: (name, files.path(file)) for one, (name, file) in models.items()}
 
     def _placed(self, entry: Entry, mark: str, placements: list[Placement]) -> None:
         self._placing = False

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from core.batch import steps
 from core.document import Document
 from core.jobs.process import deadline
 from core.jobs.tasks import reading
 from core.layout.wording import letters
 from core.progress import Progress
+from core.routing import intake
 from core.routing.look import encode_look, look_of
 from core.routing.pipeline import Planned, plan
 from core.routing.shelf import Shelf
@@ -20,7 +20,7 @@ _HEADING_WORDS = 3
 Models = Mapping[int, tuple[str, Path]]  # by template id: its name and its model's file
 
 
-class Order(NamedTuple):
+class Request(NamedTuple):
     path: Path
     ocr: OcrEngine  # of its template, if that is known
     template_id: int | None  # None asks for routing
@@ -29,24 +29,23 @@ class Order(NamedTuple):
     seconds_a_page: float  # after which the file is taken to hang
 
 
-def place(order: Order, models: Models, progress: Progress) -> list[Placement]:
+def place(request: Request, models: Models, progress: Progress) -> list[Placement]:
     shelf, ids = Shelf(dict(models.values())), {name: template_id for template_id, (name, _) in models.items()}
-    template = None if order.template_id is None else models[order.template_id][0]
-    engines = tuple(shelf.engines()) if template is None else (order.ocr,)
-    document = reading(order.path, engines[0], order.seconds_a_page)
-    with deadline(order.seconds_a_page * (len(document.pages) + 1)):
-        if order.cut:
-            parts = plan(shelf, document, template=template, pages=order.pages or range(len(document.pages)))
+    template = None if request.template_id is None else models[request.template_id][0]
+    engines = tuple(shelf.engines()) if template is None else (request.ocr,)
+    document = reading(request.path, engines[0], request.seconds_a_page)
+    with deadline(request.seconds_a_page * (len(document.pages) + 1)):
+        if request.cut:
+            parts = plan(shelf, document, template=template, pages=request.pages or range(len(document.pages)))
         else:
-            given, read = steps.Input("", order.path), steps.Reading(document, "", None)
-            (document, _, _), _, parts = steps.planned(steps.Order(shelf, template, engines), given, read)
-    return [
-        _unclaimed(document, part) if part.template is None else Placement(part.pages, ids[part.template], part.doubt)
-        for part in parts
-    ]
+            given, read = intake.Input("", request.path), intake.Reading(document, "", None)
+            (document, _, _), _, parts = intake.planned(intake.Order(shelf, template, engines), given, read)
+    return [_placement(document, part, ids) for part in parts]
 
 
-def _unclaimed(document: Document, part: Planned) -> Placement:
+def _placement(document: Document, part: Planned, ids: Mapping[str, int]) -> Placement:
+    if part.template is not None:
+        return Placement(part.pages, ids[part.template], part.route_doubt, part.cut_doubt)
     look = look_of(document, part.pages)
     pages = (document.pages[number] for number in part.pages or range(len(document.pages)))
     # A look keeps bare letters, and a name needs its capitals and accents back.
@@ -55,4 +54,4 @@ def _unclaimed(document: Document, part: Planned) -> Placement:
     }
     words = look.sheets[0].letterhead[:_HEADING_WORDS] if look.sheets else ()
     heading = " ".join(printed.get(word, word.title()) for word in words)
-    return Placement(part.pages, None, part.doubt, encode_look(look), heading)
+    return Placement(part.pages, None, part.route_doubt, part.cut_doubt, encode_look(look), heading)

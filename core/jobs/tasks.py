@@ -76,13 +76,15 @@ def extract(
         return extractor.extract(document, source, pages)
 
 
-@lru_cache(maxsize=1)  # the parts of a long file come one after another
-def reading(path: Path, ocr: OcrEngine, seconds_a_page: float) -> Document:
+def read_in_time(path: Path, ocr: OcrEngine, seconds_a_page: float) -> Document:
     """A file that takes longer is taken to hang, and ends the process."""
     with deadline(seconds_a_page):
         count = len(page_sizes(path))
     with deadline(seconds_a_page * (count + 1)):
         return read_document(path, ocr)
+
+
+reading = lru_cache(maxsize=1)(read_in_time)  # the parts of a long file come one after another
 
 
 def _extractor(model: Path, rules: Rules) -> "Extractor":

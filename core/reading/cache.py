@@ -9,7 +9,7 @@ import msgspec
 from core.document import Document
 from core.reading.languages import easyocr_languages
 from core.schema import OcrEngine
-from core.storage import home, replacing
+from core.storage import home, replacing, trim
 
 # Raise it with any change to what a file reads as.
 READER_VERSION = 2
@@ -36,22 +36,7 @@ def store(digest: str, ocr: OcrEngine, document: Document) -> None:
         # Listing the folder is slow, so it is done once in about every hundredth of the limit that is written. The
         # digest is the dice, which needs no count shared between processes.
         if int(digest[:8], 16) / 16**8 < 100 * size / MOST_BYTES:
-            _trim(path.parent)
-
-
-def _trim(folder: Path) -> None:
-    """Removes the readings that have lain unused for longest, until the rest are within the limit."""
-    readings = []
-    for path in folder.iterdir():
-        with suppress(OSError):  # another process may be trimming too
-            status = path.stat()
-            readings.append((status.st_mtime, status.st_size, path))
-    kept = 0
-    for _, size, path in sorted(readings, reverse=True):
-        kept += size
-        if kept > MOST_BYTES:
-            with suppress(OSError):
-                path.unlink()
+            trim(path.parent, MOST_BYTES)
 
 
 def _path(digest: str, ocr: OcrEngine) -> Path:

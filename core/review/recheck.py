@@ -1,6 +1,6 @@
 """Keeps the checks' flags true to a document as the clerk corrects it."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from core.extraction.checks import cases, judge, renamed
@@ -102,6 +102,15 @@ class Checker:
                 for case in cases(check, named):
                     if case.failure:
                         yield case.failure, [slots[cell] for cell in case.cells if cell in slots]
+
+
+def overlooked(checks: Sequence[Check], names: Mapping[str, str], values: Iterable[Value]) -> list[str]:
+    """The failures that no flag shows. Extraction checks what it has read, and never sees a correction."""
+    named = [replace(one, key=names[one.key]) for one in values if one.key in names]
+    unseen = {(one.key, one.row) for one in named if one.text is not None and not one.accepted}
+    failures = (failure for cell, own in judge(checks, named).flags.items() if cell in unseen for failure in own)
+    shown = {flag for one in named for flag in one.flags}
+    return [failure for failure in dict.fromkeys(failures) if failure not in shown]
 
 
 def _named(values: Values, names: Mapping[str, str]) -> list[Value]:

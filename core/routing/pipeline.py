@@ -8,9 +8,10 @@ from core.document import Document
 from core.routing.look import look_from, look_of
 from core.routing.router import Route
 from core.routing.shelf import Shelf
-from core.routing.splitting import Part, parts_at, split_pages
+from core.routing.splitting import Part, split_pages
 from core.routing.survey import Survey, survey_pages
 from core.schema import Result
+from core.text import joined
 
 
 class Planned(NamedTuple):
@@ -18,7 +19,8 @@ class Planned(NamedTuple):
 
     pages: tuple[int, ...] | None  # None for the whole file
     template: str | None
-    doubt: str | None = None
+    route_doubt: str | None = None
+    cut_doubt: str | None = None
 
 
 def plan(
@@ -26,21 +28,17 @@ def plan(
     document: Document,
     *,
     template: str | None = None,
-    cuts: Sequence[int] | None = None,
     pages: Sequence[int] | None = None,
     surveys: Sequence[Survey] | None = None,
 ) -> list[Planned]:
     """The documents in a file and their templates. It needs no model.
 
-    A given `template` is used in place of routing. Given `cuts`, the pages on which a new document begins, are used
-    in place of splitting. Given `pages` are one document, and the rest of the file is left out. `surveys` are the
-    pages' own, if another process has made them.
+    A given `template` is used in place of routing. Given `pages` are one document, and the rest of the file is left
+    out. `surveys` are the pages' own, if another process has made them.
     """
     count = len(document.pages)
-    if pages is not None:
-        parts = [Part(tuple(pages))]
-    elif cuts is not None or count == 1:
-        parts = parts_at(cuts or (), count)
+    if pages is not None or count == 1:
+        parts = [Part(tuple(pages or range(count)))]
     else:
         surveys = surveys or survey_pages(document)
         parts = split_pages(surveys, shelf.router.knows)
@@ -52,7 +50,7 @@ def plan(
             look = look_from(surveys[page].sheet for page in part.pages) if surveys else look_of(document, part.pages)
             route = shelf.router.route(look)
         own = part.pages if len(part.pages) < count else None
-        planned.append(Planned(own, route.template, _joined(route.doubt, part.doubt)))
+        planned.append(Planned(own, route.template, route.doubt, part.doubt))
     return planned
 
 
@@ -61,10 +59,6 @@ def extract_planned(shelf: Shelf, document: Document, source: str, planned: Plan
     result = Result(source, "review")
     if planned.template is not None:
         result = shelf.extractor(planned.template).extract(document, source, planned.pages)
-    if planned.doubt:
-        result = replace(result, status="review", message=_joined(planned.doubt, result.message))
+    if doubts := joined(planned.route_doubt, planned.cut_doubt):
+        result = replace(result, status="review", message=joined(doubts, result.message))
     return replace(result, template=planned.template, pages=planned.pages)
-
-
-def _joined(*sentences: str | None) -> str | None:
-    return " ".join(filter(None, sentences)) or None

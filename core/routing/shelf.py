@@ -1,11 +1,13 @@
 """Many templates at hand, of which only those in use are in memory. They share one encoder."""
 
 import uuid
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+from cachetools import LRUCache
 
 from core.errors import StudioError
 from core.progress import Progress, silent
@@ -18,37 +20,26 @@ if TYPE_CHECKING:
     from core.extraction.extractor import Extractor
 
 Made = TypeVar("Made")
+_MOST_BYTES = 300_000_000  # of extractors
 
 
-class _Recent(Generic[Made]):
-    """Keeps what was used last, up to a total weight. The very last is kept whatever it weighs."""
-
-    def __init__(self, most: int, weigh: Callable[[Made], int] = lambda made: 1) -> None:
-        self._most, self._weigh = most, weigh
-        self._kept: OrderedDict[Hashable, tuple[Made, int]] = OrderedDict()
-
-    def get(self, key: Hashable, make: Callable[[], Made]) -> Made:
-        kept = self._kept.pop(key, None)
-        if kept is None:
-            made = make()
-            kept = (made, self._weigh(made))
-            while self._kept and sum(weight for _, weight in (kept, *self._kept.values())) > self._most:
-                self._kept.popitem(last=False)
-        self._kept[key] = kept
-        return kept[0]
+def _recalled(cache: LRUCache[Hashable, Made], key: Hashable, make: Callable[[], Made]) -> Made:
+    if key not in cache:
+        cache[key] = make()
+    return cache[key]
 
 
 def _bytes_of(extractor: "Extractor") -> int:
-    """Roughly: the tensors as saved and as loaded, and the samples' words."""
+    """Roughly: the tensors as saved and as loaded, and the samples' words. The very last is kept whatever it weighs."""
     template = extractor.template
     words = sum(len(page.words) for sample in template.samples for page in sample.document.pages)
-    return 3 * sum(tensor.nbytes for tensor in template.tensors.values()) + 1000 * words + 2_000_000
+    return min(3 * sum(tensor.nbytes for tensor in template.tensors.values()) + 1000 * words + 2_000_000, _MOST_BYTES)
 
 
 # For the whole process, since a shelf is made anew when a template changes and is sent with each task to an executor.
-_extractors: _Recent["Extractor"] = _Recent(300_000_000, _bytes_of)
-_routers: _Recent[Router] = _Recent(2)
-_cards: _Recent[Card] = _Recent(1024)
+_extractors: LRUCache[Hashable, "Extractor"] = LRUCache(_MOST_BYTES, _bytes_of)
+_routers: LRUCache[Hashable, Router] = LRUCache(2)
+_cards: LRUCache[Hashable, Card] = LRUCache(1024)
 
 
 def templates_in(folder: Path) -> dict[str, Path]:
@@ -88,7 +79,7 @@ class Shelf:
         if isinstance(token, Stamp):
             card = card_of_file(token)
         else:
-            card = _cards.get(token, lambda: card_of(self.template(name)))
+            card = _recalled(_cards, token, lambda: card_of(self.template(name)))
         return replace(card, rules=self._in_force(name, card.rules))
 
     def cards(self) -> tuple[dict[str, Card], dict[str, StudioError]]:
@@ -109,15 +100,17 @@ class Shelf:
     @property
     def router(self) -> Router:
         """Over the templates that can be opened."""
-        return _routers.get(
-            tuple(self._tokens.items()), lambda: Router({name: card.looks for name, card in self.cards()[0].items()})
+        return _recalled(
+            _routers,
+            tuple(self._tokens.items()),
+            lambda: Router({name: card.looks for name, card in self.cards()[0].items()}),
         )
 
     def extractor(self, name: str, progress: Progress = silent) -> "Extractor":
         from core.extraction.extractor import Extractor
 
         key = (self._tokens[name], self._rules.get(name), self._strictness)
-        return _extractors.get(key, lambda: Extractor(self.template(name), progress))
+        return _recalled(_extractors, key, lambda: Extractor(self.template(name), progress))
 
     def prepare(self, name: str | None, progress: Progress = silent) -> None:
         """Loads what this template needs or, with None, what any would, so that a download shows its progress."""

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 
 from core.document import Document
 from core.errors import StudioError
+from core.reading.words_file import WORDS_SUFFIX
 from core.schema import Key, Label, Sample
 
 MOST_SAMPLES = 10
@@ -110,6 +111,11 @@ class Lesson:
     @property
     def columns(self) -> list[Field]:
         return [field for field in self.fields if field.is_column]
+
+    @property
+    def room(self) -> int:
+        """For more samples. Those that were imported without their images take none."""
+        return max(0, MOST_SAMPLES - sum(not sample.file.endswith(WORDS_SUFFIX) for sample in self.samples))
 
     def with_sample(self, sample: MarkedSample) -> "Lesson":
         if self.sample(sample.id):

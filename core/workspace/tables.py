@@ -61,13 +61,21 @@ class OutcomeRow(Base):
 
 
 class ExportRow(Base):
-    """A document's last export. With no foreign key, it is still there when a removal is undone."""
+    """A document's last export. With no foreign key, it outlives the document."""
 
     __tablename__ = "exports"
+    __table_args__ = (Index("exports_by_content", "digest"), Index("exports_by_identity", "identity"))
 
     document_id: Mapped[int] = mapped_column(primary_key=True)
     fingerprint: Mapped[int]
     time: Mapped[float]
+
+    # Taken over from the document when it is removed, so that a later copy is still known as one.
+    template_id: Mapped[int | None]
+    name: Mapped[str | None]
+    digest: Mapped[str | None]
+    pages: Mapped[bytes | None]
+    identity: Mapped[str | None]
 
 
 class DocumentRow(Base):
@@ -95,7 +103,8 @@ class DocumentRow(Base):
     digest: Mapped[str | None]
     pages: Mapped[bytes] = mapped_column(default=b"null")  # null, unless it is a part of the file
     part_of: Mapped[int | None]  # shared by the parts of one file; once it is set, the cuts are settled
-    doubt: Mapped[str | None]  # about where it was cut or routed
+    route_doubt: Mapped[str | None]  # about its template, until it is moved
+    cut_doubt: Mapped[str | None]  # about its pages, until the clerk has seen them
     shelf: Mapped[str | None]  # the set of templates that did not claim an unsorted document
     heading: Mapped[str] = mapped_column(default="")  # of an unsorted document, to name its group
     status: Mapped[str] = mapped_column(default="waiting")

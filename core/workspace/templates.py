@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import msgspec
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.extraction.parsing import Style
@@ -18,6 +18,7 @@ from core.workspace.tables import ModelVersionRow, SampleRow, TemplateRow
 
 MOST_VERSIONS = 10
 TRAINED = select(TemplateRow.id).where(TemplateRow.model != b"null", ~TemplateRow.deleted)
+_MODEL = select(TemplateRow.model).where(TemplateRow.id == bindparam("template"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,8 +121,7 @@ class Templates:
 
     def model(self, template_id: int) -> Model | None:
         with self._sessions() as session:
-            model = session.scalar(select(TemplateRow.model).where(TemplateRow.id == template_id))
-        return _decode_model(model or b"null")
+            return model_of(session, template_id)
 
     def save_model(self, template_id: int, model: Model) -> list[str]:
         """A model with a new file is a new version. Returns the files that no version needs any longer."""
@@ -148,14 +148,9 @@ class Templates:
         with self._sessions() as session:
             return _numbers(session, template_id)
 
-    def trained_ids(self) -> set[int]:
-        with self._sessions() as session:
-            return set(session.scalars(TRAINED))
-
     def checking(self, template_id: int) -> Checking:
         with self._sessions() as session:
-            saved = session.scalar(select(TemplateRow.rules).where(TemplateRow.id == template_id))
-        return msgspec.json.decode(saved or b"{}", type=Checking)
+            return _checking_of(session, template_id)
 
     def rules(self, template_id: int) -> Rules:
         """The clerk's choices, by field id."""
@@ -170,10 +165,9 @@ class Templates:
 
     def checks(self, template_id: int, fields: Iterable[Field] | None = None) -> list[Check]:
         """Those in force, under the names of `fields` or else under the model's."""
-        if (model := self.model(template_id)) is None:
-            return []
-        names = model.names if fields is None else {field.id: field.key.name for field in fields}
-        return list(checks_under(self.checking(template_id).in_force(model.checks), names))
+        names = None if fields is None else {field.id: field.key.name for field in fields}
+        with self._sessions() as session:
+            return checks_of(session, template_id, names)
 
     def named_rules(self, template_id: int, model: Model | None = None) -> Rules:
         """What to give the file of the model, by default the one in use, for it to apply the checks in force."""
@@ -201,6 +195,22 @@ class Templates:
             session.get_one(TemplateRow, template_id).rules = msgspec.json.encode(checking)
             if change:
                 record(session, "checks changed", template_id=template_id, after=change)
+
+
+def model_of(session: Session, template_id: int | None) -> Model | None:
+    return _decode_model(session.connection().scalar(_MODEL, {"template": template_id}) or b"null")
+
+
+def checks_of(session: Session, template_id: int | None, names: Mapping[str, str] | None = None) -> list[Check]:
+    if (model := model_of(session, template_id)) is None:
+        return []
+    in_force = _checking_of(session, template_id).in_force(model.checks)
+    return list(checks_under(in_force, model.names if names is None else names))
+
+
+def _checking_of(session: Session, template_id: int | None) -> Checking:
+    saved = session.scalar(select(TemplateRow.rules).where(TemplateRow.id == template_id))
+    return msgspec.json.decode(saved or b"{}", type=Checking)
 
 
 def _numbers(session: Session, template_id: int) -> dict[str, int]:

@@ -16,7 +16,7 @@ from reportlab.pdfgen.canvas import Canvas
 import gc_studio
 from core.export.profile import Column, Profile
 from core.routing import cards
-from core.routing.shelf import Shelf, _Recent, templates_in
+from core.routing.shelf import Shelf, templates_in
 from core.template import save_template
 
 
@@ -111,13 +111,6 @@ def test_a_card_is_kept_on_disk_until_its_template_changes(templates, tmp_path):
     assert Shelf({"one": path}).card("one") == first
     shutil.copy(templates / "nordlicht.gctemplate", path)
     assert Shelf({"one": path}).card("one").looks != first.looks
-
-
-def test_only_what_was_used_last_stays_in_memory():
-    recent, made = _Recent(5, len), []
-    for text in ("aa", "bb", "aa", "cc", "aa", "bb", "too heavy", "too heavy"):
-        recent.get(text, lambda text=text: made.append(text) or text)
-    assert made == ["aa", "bb", "cc", "bb", "too heavy"]
 
 
 def test_routing_loads_no_model(templates, pile):

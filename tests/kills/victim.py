@@ -64,7 +64,7 @@ class Victim:
         if ids := [one for one, state in project.states.items() if state in ("ok", "review")]:
             entry, number = project.entry(ids[count % len(ids)]), project.lesson.field_named(NUMBER)
             value = typed(number, f"K-{count}", project.model.styles[number.id])
-            project.review("Correct", entry, entry.correcting(number, 0, value), False)
+            project.review("Correct", entry, entry.correcting(number, 0, value), None)
             tell("corrected", entry.name, count)
 
     def training(self):
@@ -90,12 +90,12 @@ class Victim:
         project = self.open(1)
         undecided = [one for one, state in project.states.items() if state in ("ok", "review")]
         for entry in self.workspace.documents.some(undecided[:-1][:3]):
-            project.review("Approve", entry, entry.approving(project.lesson.fields), True)
+            project.review("Approve", entry, entry.approving(project.lesson.fields), "approved")
             tell("approved", entry.name)
         self.clerk.view.go_to(Step.EXPORT)
         screen, path = self.clerk.view.export, self.folder / f"{uuid.uuid4().hex}.csv"
         self.clerk.wait(lambda: screen.settled)
-        screen.which.pick("all" if screen.which.count() > 1 else "due")
+        screen.documents.which.pick("all" if screen.documents.which.count() > 1 else "due")
         self.clerk.wait(lambda: screen.settled)
         tell("exporting", path.name, project.counts["approved"])
         screen.export_to(path)

@@ -1,5 +1,6 @@
 """A mixed pile, in a window of its own."""
 
+import math
 from contextlib import closing
 
 import pypdfium2
@@ -10,12 +11,14 @@ from invoices import DATE, NUMBER, TOTAL, make_invoice
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
+from core.batch import arrivals
 from core.jobs import tasks
 from core.reading.files import page_sizes
 from core.schema import Key, Result, Value
 from core.teaching.lesson import Field, Lesson
 from ui.inbox.cuts import CutsDialog
 from ui.inbox.moving import MoveDialog
+from ui.state import watch
 from ui.state.bulk import Bulk
 
 
@@ -79,7 +82,7 @@ def test_a_group_becomes_a_template_which_then_claims_its_like(clerk, pile, tmp_
     assert found == {key: invoice.values[NUMBER, None].text for key, invoice in expected.items()}
     clerk.keys("Ctrl+I")
     assert clerk.view is None
-    clerk.wait(lambda: group_sizes(clerk) == [3], seconds=30)
+    clerk.wait(lambda: group_sizes(clerk) == [3])
     assert clerk.window.inbox.inbox.groups[0].name == "Nordlicht Bürobedarf GmbH"
     assert clerk.studio.counts[None] == {"unsorted": 3, "failed": 1}
     clerk.click(clerk.window.inbox.tally[0])
@@ -118,7 +121,9 @@ def test_cuts_are_adjusted_and_a_part_becomes_a_sample(no_model, clerk, tmp_path
     assert (clerk.studio.workspace.templates.all(), group_sizes(clerk)) == ([], [2])
 
 
-def test_a_watched_folder_gives_each_whole_file_once_across_restarts(qapp, pile, tmp_path):
+def test_a_watched_folder_gives_each_whole_file_once_across_restarts(qapp, pile, tmp_path, monkeypatch):
+    monkeypatch.setattr(watch, "_SECONDS", 0.05)
+    monkeypatch.setattr(arrivals, "_CUT_SHORT", math.inf)  # or a slow PC would give up waiting for the rest of b.pdf
     whole = make_invoice(tmp_path / "whole.pdf", 1, rows=3).path.read_bytes()
     (pile / "a.pdf").write_bytes(whole)
     (pile / "b.pdf").write_bytes(whole[:900])
@@ -129,7 +134,6 @@ def test_a_watched_folder_gives_each_whole_file_once_across_restarts(qapp, pile,
 
     with closing(Clerk(tmp_path / "workspace")) as clerk:
         clerk.studio.pause(True)
-        clerk.window.watch.seconds = 0.05
         clerk.window.watch.choose(tmp_path)
         assert clerk.notices.pop().problem  # it would take its own copies for scans
         clerk.window.watch.choose(pile)
@@ -161,10 +165,10 @@ def test_a_deleted_template_comes_back_and_holds_no_originals_meanwhile(no_model
     clerk.window.open_template(first.id)
     clerk.choose(clerk.window.sidebar.more_button.click, "Delete…")
     clerk.press("Delete", clerk.window.findChild(QMessageBox))
-    clerk.wait(lambda: second.states == {2: "ok"}, seconds=10)
+    clerk.wait(lambda: second.states == {2: "ok"})
     assert clerk.project is second
     clerk.click(clerk.window.toast.button)
-    clerk.wait(lambda: second.states == {2: "duplicate"}, seconds=10)
+    clerk.wait(lambda: second.states == {2: "duplicate"})
     assert (clerk.project.name, clerk.project.states) == ("First", {1: "ok"})
     second.not_duplicates([2])
     assert second.states == {2: "ok"}
@@ -179,12 +183,12 @@ def test_many_documents_are_approved_or_moved_as_one_undo_step(no_model, clerk, 
     entries = clerk.studio.workspace.documents.some(project.states)
     Bulk(project).decide("Approve", list(project.states), lambda entry: (entry, entry.approving(()), "approved"))
     project.review("Correct", entries[-1], {project.lesson.fields[0].id: ()}, None)
-    clerk.wait(lambda: project.counts == {"approved": 209, "ok": 1}, seconds=30)
+    clerk.wait(lambda: project.counts == {"approved": 209, "ok": 1})
 
     project.ask_move(project.states)
     clerk.type("mull", clerk.window.findChild(MoveDialog).name)
-    clerk.wait(lambda: len(other.states) == 210 and not project.states, seconds=30)
+    clerk.wait(lambda: len(other.states) == 210 and not project.states)
     clerk.click(clerk.window.toast.button)
     project.undo_stack.setIndex(0)
-    clerk.wait(lambda: project.counts == {"ok": 210} and not other.states, seconds=30)
+    clerk.wait(lambda: project.counts == {"ok": 210} and not other.states)
     assert list(project.states) == [entry.id for entry in entries]

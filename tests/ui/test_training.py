@@ -7,13 +7,21 @@ from invoices import NET, TOTAL, make_invoice
 from reportlab.pdfgen.canvas import Canvas
 
 from core.document import Box
-from core.jobs import learning
+from core.jobs import learning, tasks
 from core.schema import Label
 from ui.state.project import Step
 
 
 def saved_model(clerk):
     return clerk.studio.workspace.templates.model(clerk.project.id)
+
+
+def test_getting_the_encoder_ready_can_be_cancelled(clerk, monkeypatch):
+    monkeypatch.setattr(tasks, "warm_up", worker_jobs.report_for_ever)
+    clerk.window.create_template("Larkfield")
+    clerk.wait(lambda: "encoder" in clerk.window.activities.lines)
+    clerk.press("Cancel", clerk.window.activities.lines["encoder"])
+    assert "encoder" not in clerk.window.activities.lines and not clerk.view.training.preparing
 
 
 def test_cancel_and_a_crash_keep_the_last_good_model(trained, labels, tmp_path, monkeypatch):

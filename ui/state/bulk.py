@@ -1,17 +1,12 @@
 """One decision about many documents, as one undo step."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import QObject
 
-from core.review.entries import Corrections, Entry, State
-from ui.state.project import Project
-from ui.state.stepper import Stepper
-from ui.state.studio import Activity
+from core.review.entries import Entry
+from ui.state.project import Decide, Decision, Project
 
-Decision = tuple[Entry, Corrections, State | None]
-Decide = Callable[[Entry], Decision | None]
 _Then = Callable[[int], object]
 _SLICE = 25
 
@@ -23,29 +18,38 @@ def in_slices(project: Project, document_ids: Sequence[int]) -> Iterator[tuple[f
         yield start / len(document_ids), entries
 
 
-def _calling(call: Callable[[], object]) -> Iterator[None]:
-    call()
-    yield from ()
-
-
 class Bulk(QObject):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._project, self._stepper = project, Stepper(self)
-        self._text = ""
-        self._changed: set[int | None] = set()
-        self._stepper.progressed.connect(self._show)
-        project.studio.documents_changed.connect(self._note_changes)
-
-    @property
-    def running(self) -> bool:
-        return self._stepper.running
+        self._project, self._text = project, ""
+        self._edited: set[int] | None = None  # since the decision under way began
+        project.studio.reviewed.connect(self._note_edits)
 
     def decide(self, text: str, document_ids: Sequence[int], decide: Decide, then: _Then | None = None) -> None:
-        """`then` is told how many documents were changed."""
-        if not self.running:
-            self._text, self._changed = text, set()
-            self._stepper.run(self._decisions(document_ids, decide), partial(self._save, then))
+        """A document that the clerk edits meanwhile is left to them. `then` is told how many were changed."""
+        if self._edited is not None:
+            return
+        edited: set[int] = set()
+        self._text, self._edited, count = text, edited, 0
+
+        def counting(entry: Entry) -> Decision | None:
+            nonlocal count
+            decision = None if entry.id in edited else decide(entry)
+            count += decision is not None
+            return decision
+
+        def ending() -> Iterator[None]:
+            self._edited = None
+            if then and not self._project.closed:
+                then(count)
+            yield from ()
+
+        try:
+            self._project.review_each(text, document_ids, counting)
+        except Exception:
+            self._edited = None
+            raise
+        self._project.studio.slices.run(ending())  # once all of it is saved
 
     def approve_unflagged(self, then: Callable[[], object] | None = None, template_ids: Sequence[int] = ()) -> None:
         """Only documents that are Ready: one with a doubt about it as a whole needs a look, though no value does."""
@@ -71,29 +75,6 @@ class Bulk(QObject):
         else:
             self._project.studio.say(text)
 
-    def _decisions(self, document_ids: Sequence[int], decide: Decide) -> Generator[float, None, list[Decision]]:
-        decisions: dict[int, Decision | None] = {}
-        for share, entries in in_slices(self._project, document_ids):
-            if share:  # a few documents are decided before the clerk's next key, however busy the PC is
-                yield share
-            decisions |= {entry.id: decide(entry) for entry in entries}
-        # Whatever has changed meanwhile is left alone, or an edit would be overwritten.
-        return [decision for one, decision in decisions.items() if decision and one not in self._changed]
-
-    def _save(self, then: _Then | None, decisions: list[Decision]) -> None:
-        self._project.studio.show_activity(self, None)
-        if decisions and not self._project.closed:
-            self._project.review_many(self._text, decisions)
-        if then:
-            self._project.studio.slices.run(_calling(partial(then, len(decisions))))  # once all of it is saved
-
-    def _note_changes(self, document_ids: set[int | None]) -> None:
-        if self.running:
-            self._changed |= document_ids
-
-    def _show(self, share: float) -> None:
-        self._project.studio.show_activity(self, Activity(self._text, share, (self.tr("Cancel"), self._cancel)))
-
-    def _cancel(self) -> None:
-        self._stepper.cancel()
-        self._project.studio.show_activity(self, None)
+    def _note_edits(self, document_ids: list[int]) -> None:
+        if self._edited is not None:
+            self._edited.update(document_ids)

@@ -1,10 +1,10 @@
 """Pictures of pages, drawn in a thread at just the size that is asked for."""
 
-from collections import OrderedDict
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from cachetools import LRUCache
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
@@ -28,15 +28,13 @@ class PageImages(QObject):
     def __init__(self, threads: Threads) -> None:
         super().__init__()
         self._threads = threads
-        self._known: OrderedDict[_Key, tuple[int, QImage]] = OrderedDict()
+        self._known: LRUCache[_Key, tuple[int, QImage]] = LRUCache(_MOST_BYTES, lambda kept: kept[1].sizeInBytes())
         self._asked: set[_Key] = set()
 
     def get(self, path: Path, page: int, use: Use, long_side: float) -> QImage | None:
         """The latest picture for this use. If its size is wrong, `arrived` follows with a better one."""
         key, wanted = (path, page, use), min(round(long_side), _LONGEST_SIDE)
         size, image = self._known.get(key, (0, None))
-        if image is not None:
-            self._known.move_to_end(key)
         # Thumbnails still in view ask again after each arrival, so those that were scrolled past are never drawn.
         if (
             size != wanted
@@ -51,8 +49,6 @@ class PageImages(QObject):
     def _keep(self, key: _Key, size: int, image: QImage) -> None:
         self._asked.discard(key)
         self._known[key] = (size, image)
-        while sum(kept.sizeInBytes() for _, kept in self._known.values()) > _MOST_BYTES:
-            self._known.popitem(last=False)
         self.arrived.emit()
 
     def _fail(self, key: _Key, size: int, error: StudioError) -> None:

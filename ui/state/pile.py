@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoStack
 
 from core.batch import find_sources
 from core.chunks import chunks
@@ -17,30 +17,14 @@ from core.jobs.worker import Job
 from core.review.entries import Entry, State
 from core.teaching.lesson import Lesson, MarkedSample
 from core.workspace.documents.filing import Snapshot
+from core.workspace.documents.reviews import Reversal
 from core.workspace.files import name_of, printable
 from ui.state.studio import Activity, Studio
+from ui.state.undo import Edit, Packed
 
 T = TypeVar("T")
+Back = TypeVar("Back", Snapshot, Reversal)  # what takes a change back
 _AT_ONCE, _SLICE = 200, 25  # documents
-
-
-class _Edit(QUndoCommand):
-    """Pushed once it has been made, so that an edit which could not be saved leaves no step behind."""
-
-    def __init__(self, text: str, make: Callable[[], None], unmake: Callable[[], None], show: Callable[[], None]):
-        super().__init__(text)
-        self._make, self._unmake, self._show = make, unmake, show
-        self._pushed = False
-
-    def redo(self) -> None:
-        if self._pushed:
-            self._make()
-            self._show()
-        self._pushed = True
-
-    def undo(self) -> None:
-        self._unmake()
-        self._show()
 
 
 class Pile(QObject):
@@ -68,7 +52,7 @@ class Pile(QObject):
     def edit(self, text: str, make: Callable[[], None], unmake: Callable[[], None], show: Callable[[], None]) -> None:
         """Makes a change that can be undone. `show` brings it into view after an undo or a redo."""
         make()
-        self.undo_stack.push(_Edit(text, make, unmake, show))
+        self.undo_stack.push(Edit(text, make, unmake, show))
 
     def add_documents(self, paths: list[Path]) -> None:
         find = partial(find_sources, [str(path.absolute()) for path in paths])
@@ -85,8 +69,12 @@ class Pile(QObject):
         self.cuts_wanted.emit(document_id)
 
     def move_documents(self, document_ids: Collection[int], template_id: int) -> None:
-        text = QCoreApplication.translate("Pile", "Move documents")
-        self._refile(text, sorted(document_ids), lambda ids: self._filing.move(ids, template_id))
+        def move(ids: list[int]) -> Snapshot:
+            snapshot = self._filing.move(ids, template_id)
+            self.studio.reviewed.emit(ids)  # an approval ends here, and its lesson with it
+            return snapshot
+
+        self._refile(QCoreApplication.translate("Pile", "Move documents"), sorted(document_ids), move)
 
     def make_template(self, name: str, document_ids: Sequence[int]) -> None:
         """Opens a new template with these documents in it. The first is its sample."""
@@ -144,22 +132,38 @@ class Pile(QObject):
         self.studio.announce()
 
     def _refile(self, text: str, ids: list[int], change: Callable[[list[int]], Snapshot]) -> None:
-        """Undo and redo are one thing: swapping the rows for their snapshots."""
-        snapshots: list[Snapshot] = []
+        ways_back: list[Packed[Snapshot]] = []
+        self.in_slices(ids, lambda piece: ways_back.append(Packed(change(piece))))
+        self._push_reversible(text, ways_back, self._filing.restore)
+
+    def _push_reversible(
+        self,
+        text: str,
+        ways_back: list[Packed[Back]],
+        reverse: Callable[[Back], Back],
+        show: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Undo and redo are one thing, since taking a change back gives the way to take that back."""
 
         def swapping() -> Iterator[None]:
-            pieces = snapshots[::-1]
-            snapshots.clear()
-            yield from self._saving(pieces, lambda piece: snapshots.append(self._filing.restore(piece)))
-            if stayed := sum(len(piece.ids) for piece in pieces) - sum(len(piece.ids) for piece in snapshots):
+            stayed, pending = 0, ways_back[::-1]
+            ways_back.clear()
+
+            def swap(piece: Packed[Back]) -> None:
+                nonlocal stayed
+                opposite = reverse(way_back := piece.unpacked())
+                stayed += len(way_back.ids) - len(opposite.ids)
+                ways_back.append(Packed(opposite))
+
+            yield from self._saving(pending, swap)
+            if stayed:
                 text = QCoreApplication.translate("Pile", "Documents left as they are, to keep your later work: {0}")
                 self.studio.say(text.format(stayed))
 
-        def swap() -> None:
+        def start() -> None:
             self.studio.slices.run(swapping())
 
-        self.in_slices(ids, lambda piece: snapshots.append(change(piece)))
-        self.undo_stack.push(_Edit(text, swap, swap, lambda: None))
+        self.undo_stack.push(Edit(text, start, start, show))
 
     def _create_template(self, name: str, document_ids: Sequence[int], file: str) -> None:
         self._making, studio = False, self.studio
@@ -174,7 +178,7 @@ class Pile(QObject):
 
         self.undo_stack.beginMacro(text := QCoreApplication.translate("Pile", "Make a template"))
         try:
-            self.undo_stack.push(_Edit(text, lambda: restores.pop()(), delete, lambda: None))
+            self.undo_stack.push(Edit(text, lambda: restores.pop()(), delete, lambda: None))
             self.move_documents(document_ids, template_id)
         finally:
             self.undo_stack.endMacro()

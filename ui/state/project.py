@@ -1,6 +1,6 @@
 """One open template. Every edit goes through here, as one transaction and one undo step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import partial
 from pathlib import Path
@@ -9,15 +9,18 @@ from PySide6.QtCore import Signal
 
 from core.batch import find_documents
 from core.errors import StudioError
-from core.reading.words_file import WORDS_SUFFIX
-from core.review.entries import Corrections, Entry
+from core.review.entries import Corrections, Entry, State
 from core.schema import Settings
 from core.teaching.lesson import MOST_SAMPLES, Lesson, MarkedSample
-from core.workspace.documents.store import Review
+from core.workspace.documents.reviews import Reversal, Review
 from core.workspace.files import name_of, printable
 from core.workspace.templates import SavedTemplate
 from ui.state.pile import Pile
 from ui.state.studio import Studio
+from ui.state.undo import Packed
+
+Decision = tuple[Entry, Corrections, State | None]
+Decide = Callable[[Entry], Decision | None]
 
 
 class Step(IntEnum):
@@ -25,12 +28,12 @@ class Step(IntEnum):
     EXTRACT = 1
     REVIEW = 2
     EXPORT = 3
-    ADVANCED = 4
+    QUALITY = 4
 
 
 class Project(Pile):
     changed = Signal()
-    reviewed = Signal(object)  # the ids of documents that a person has edited or decided on, or undone that
+    reviewed = Signal(object)  # as the studio's, for this template's documents
     step_wanted = Signal(int)
     sample_wanted = Signal(object)
     document_wanted = Signal(int)
@@ -42,6 +45,7 @@ class Project(Pile):
         self.lesson = self._templates.lesson(self.id)
         self.model = self._templates.model(self.id)
         self.changed.connect(self._tell_studio)
+        studio.reviewed.connect(self._follow_reviews)
         self._tell_studio()
 
     @property
@@ -67,28 +71,32 @@ class Project(Pile):
     def configure(self, settings: Settings) -> None:
         if settings != self.settings:
             make, unmake = partial(self._save_settings, settings), partial(self._save_settings, self.settings)
-            self.edit(self.tr("Change settings"), make, unmake, partial(self.step_wanted.emit, Step.ADVANCED))
+            self.edit(self.tr("Change settings"), make, unmake, partial(self.step_wanted.emit, Step.QUALITY))
 
     def teach(self, text: str, lesson: Lesson, sample_id: str | None = None) -> None:
         if lesson != self.lesson:
             make, unmake = partial(self._save_lesson, lesson), partial(self._save_lesson, self.lesson)
             self.edit(text, make, unmake, partial(self.sample_wanted.emit, sample_id))
 
-    def review(self, text: str, entry: Entry, corrections: Corrections, approved: bool) -> None:
-        self.review_many(text, [(entry, corrections, "approved" if approved else None)])
+    def review(self, text: str, entry: Entry, corrections: Corrections, decision: State | None) -> None:
+        """`decision` is "approved", "rejected" or None. It is saved at once, however long a batch's saving takes."""
+        way_back = Packed(self._save_reviews([Review(entry.id, corrections, decision)]))
+        self.studio.announce()
+        self._push_reversible(text, [way_back], self._reverse, partial(self.document_wanted.emit, entry.id))
 
-    def review_many(self, text: str, reviews: Sequence[tuple[Entry, Corrections, str | None]]) -> None:
-        """Each is an entry as it stands, its new corrections, and "approved", "rejected" or None for undecided."""
-        if len(reviews) == 1:
-            ((entry, corrections, state),) = reviews
-            make = partial(self._save_review, Review(entry.id, corrections, state))
-            unmake = partial(self._save_review, Review(entry.id, entry.corrections, _decision(entry)))
-            self.edit(text, make, unmake, partial(self.document_wanted.emit, entry.id))
-        elif reviews:  # they may be saved by degrees, and must not overwrite an edit made meanwhile
-            after = [Review(one.id, new, state, only_over=one.corrections) for one, new, state in reviews]
-            before = [Review(one.id, one.corrections, _decision(one), only_over=new) for one, new, _ in reviews]
-            make, unmake = (partial(self.in_slices, side, self._save_reviews) for side in (after, before))
-            self.edit(text, make, unmake, lambda: None)
+    def review_each(self, text: str, document_ids: Sequence[int], decide: Decide) -> None:
+        """One undo step. Each document is decided on as it is when its turn comes, and none is held in memory."""
+        ways_back: list[Packed[Reversal]] = []
+
+        def save(ids: list[int]) -> None:
+            decisions = filter(None, map(decide, self._documents.some(ids)))
+            if reviews := [Review(entry.id, corrections, decision) for entry, corrections, decision in decisions]:
+                ways_back.append(Packed(self._save_reviews(reviews)))
+
+        self.in_slices(document_ids, save)
+        if ways_back or self.studio.slices.busy:
+            show = partial(self.document_wanted.emit, document_ids[0]) if len(document_ids) == 1 else lambda: None
+            self._push_reversible(text, ways_back, self._reverse, show)
 
     def add_samples(self, paths: list[Path]) -> None:
         def copy() -> tuple[dict[Path, str | StudioError], int]:
@@ -111,13 +119,19 @@ class Project(Pile):
         self.lesson = lesson
         self.changed.emit()
 
-    def _save_review(self, review: Review) -> None:
-        self._save_reviews([review])
-        self.studio.announce()
+    def _save_reviews(self, reviews: list[Review]) -> Reversal:
+        reversal = self._documents.save_reviews(reviews)
+        self.studio.reviewed.emit(reversal.ids)
+        return reversal
 
-    def _save_reviews(self, reviews: list[Review]) -> None:
-        self._documents.save_reviews(reviews)
-        self.reviewed.emit([review.document_id for review in reviews])
+    def _reverse(self, reversal: Reversal) -> Reversal:
+        opposite = self._documents.reverse(reversal)
+        self.studio.reviewed.emit(opposite.ids)
+        return opposite
+
+    def _follow_reviews(self, document_ids: list[int]) -> None:
+        if not self.closed and (own := [one for one in document_ids if one in self.states]):
+            self.reviewed.emit(own)
 
     def _tell_studio(self) -> None:
         self.studio.follow_identity(self.id)
@@ -131,7 +145,7 @@ class Project(Pile):
         files = [copy for copy in copies.values() if isinstance(copy, str)]
         refused = [f"{printable(path.name)}: {copy}" for path, copy in copies.items() if isinstance(copy, StudioError)]
         fresh = [file for file in dict.fromkeys(files) if all(file != old.file for old in self.lesson.samples)]
-        room = max(0, MOST_SAMPLES - sum(not old.file.endswith(WORDS_SUFFIX) for old in self.lesson.samples))
+        room = self.lesson.room
         if samples := tuple(MarkedSample(name_of(file), file) for file in fresh[:room]):
             self.teach(self.tr("Add samples"), Lesson(self.lesson.fields, self.lesson.samples + samples), samples[0].id)
             self.sample_wanted.emit(samples[0].id)
@@ -142,7 +156,3 @@ class Project(Pile):
             self.studio.warn("\n".join(refused))
         elif not samples:
             self.studio.say(self.tr("That is already a sample.") if files else self._nothing_found())
-
-
-def _decision(entry: Entry) -> str | None:
-    return "approved" if entry.approved else "rejected" if entry.rejected else None

@@ -1,9 +1,9 @@
 """The words of the documents on screen. A worker reads them, since reading can be slow or crash."""
 
-from collections import OrderedDict
 from dataclasses import replace
 from functools import partial
 
+from cachetools import LRUCache
 from PySide6.QtCore import QObject, Signal
 
 from core.document import Box, Document, Page
@@ -47,23 +47,22 @@ class Readings(QObject):
     def __init__(self, files: FileStore, worker: Worker, threads: Threads) -> None:
         super().__init__()
         self._files, self._worker, self._threads = files, worker, threads
-        self._known: OrderedDict[_Key, Reading | StudioError] = OrderedDict()
+        self._known: LRUCache[_Key, Reading | StudioError] = LRUCache(_KEPT)
         self._asked: set[_Key] = set()
         self._heavy: int | None = None  # the process that has loaded an OCR engine
 
     def get(self, file: str, ocr: OcrEngine, urgent: bool = False) -> Reading | StudioError | None:
         """None means not yet: `arrived` follows."""
         key = (file, ocr)
-        if key in self._known:
-            self._known.move_to_end(key)
-        elif key not in self._asked:
+        if key not in self._known and key not in self._asked:
             self._asked.add(key)
             job = Job(tasks.read, (self._files.path(file), ocr), partial(self._lay_out, key), partial(self._keep, key))
             self._worker.submit(job, urgent)
         return self._known.get(key)
 
     def retry(self) -> None:
-        self._known = OrderedDict((key, known) for key, known in self._known.items() if isinstance(known, Reading))
+        for key in [key for key in list(self._known) if isinstance(self._known[key], StudioError)]:
+            del self._known[key]
         self.arrived.emit()
 
     def _lay_out(self, key: _Key, answer: tuple[Document, bool]) -> None:
@@ -76,6 +75,4 @@ class Readings(QObject):
     def _keep(self, key: _Key, reading: Reading | StudioError) -> None:
         self._asked.discard(key)
         self._known[key] = reading
-        if len(self._known) > _KEPT:
-            self._known.popitem(last=False)
         self.arrived.emit()

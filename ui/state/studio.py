@@ -36,6 +36,7 @@ class Notice:
 class Studio(QObject):
     templates_changed = Signal()
     documents_changed = Signal(object)  # a set of ids; None among them means that any may have changed
+    reviewed = Signal(object)  # the ids of documents that a person has edited or decided on, or undone that
     activity_changed = Signal(object, object)  # whose it is, and the Activity or None
     noticed = Signal(object)
     template_wanted = Signal(int)

@@ -1,6 +1,6 @@
 """Training one template. A model is written to a new file and adopted only when whole, so the last good one stays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,9 +11,8 @@ from core.errors import StudioError
 from core.jobs import learning, tasks
 from core.jobs.worker import Job
 from core.learning.plan import carried_over, passing_over, standing, to_replay
-from core.review.entries import REVIEWABLE, State
+from core.review.entries import State
 from core.schema import Settings
-from core.teaching.lesson import Lesson
 from core.workspace.documents.rereading import UNDECIDED
 from core.workspace.templates import Model, Version
 from ui.state.learner import Learner
@@ -37,7 +36,7 @@ class Training(QObject):
         self._deep: Job | None = None
         self._warm: Settings | None = None
         self._prepared: set[tuple[str, Settings]] = set()
-        self.preparing = 0
+        self.preparing: set[Job] = set()
         self._chores = Slices()
         self.learner = Learner(project, self._chores, lambda: self.running or self.deepening)
         self.rulebook = Rulebook(project, self._chores, self.learner.approvals)
@@ -69,14 +68,14 @@ class Training(QObject):
         """Loads the encoder while the clerk is marking. The first time ever, that is a download."""
         if self._warm != self._project.settings:
             self._warm = self._project.settings
-            self._get_ready(Job(tasks.warm_up, (self._warm,), self._ready, self._warm_up_failed, self._show_warm_up))
+            self._get_ready(tasks.warm_up, (self._warm,), self._studio.warn)
 
     def prepare(self, file: str, document: Document) -> None:
         settings = self._project.settings
         if (file, settings) not in self._prepared:
             self._prepared.add((file, settings))
             # If this fails, Train does the same work and reports it.
-            self._get_ready(Job(tasks.prepare, (document, settings), self._ready, self._ready, self._show_warm_up))
+            self._get_ready(tasks.prepare, (document, settings), lambda _: None)
 
     def start(self) -> None:
         project = self._project
@@ -125,6 +124,7 @@ class Training(QObject):
 
     def shut(self) -> None:
         self.cancel()
+        self._stop_getting_ready()
         self.learner.stop()
         self.repairs.stop()
         self._chores.drop()
@@ -142,7 +142,7 @@ class Training(QObject):
             self._project.edit(text, make, unmake, partial(self._show, "versions"))
 
     def _show(self, page: str) -> None:
-        self._project.step_wanted.emit(Step.ADVANCED)
+        self._project.step_wanted.emit(Step.QUALITY)
         self.page_wanted.emit(page)
 
     def _restore(self, model: Model) -> None:
@@ -164,37 +164,44 @@ class Training(QObject):
 
     def _use(self, model: Model, again: Sequence[State]) -> None:
         project, templates, documents = self._project, self._workspace.templates, self._workspace.documents
-        before = project.model.lesson if project.model else Lesson()
         # The documents go first: after a kill in between, Train is still due and does all this again.
-        if model.lesson.changed_since(before):
-            documents.revise_corrections(project.id, lambda one: one.following(before, model.lesson, model.styles))
-            again = REVIEWABLE
+        other_fields = documents.follow_fields(project.id, model)
         if again:
             documents.extract_again(project.id, again)
         for file in templates.save_model(project.id, model):
             self._workspace.files.path(file).unlink(missing_ok=True)
         project.model = model
         self.rulebook.follow_approvals()
-        if again:
+        if again or other_fields:
             self._studio.carry_on()
         else:
             self._studio.batch.follow_templates()
         project.changed.emit()
 
-    def _get_ready(self, job: Job) -> None:
-        self.preparing += 1
-        self._studio.worker.submit(job)
+    def _get_ready(
+        self, task: Callable[..., None], arguments: tuple[object, ...], failed: Callable[[StudioError], None]
+    ) -> None:
+        def end(error: StudioError | None) -> None:
+            self.preparing.discard(job)
+            self._studio.show_activity("encoder", None)
+            if error:
+                failed(error)
 
-    def _ready(self, _: object) -> None:
-        self.preparing -= 1
-        self._studio.show_activity("encoder", None)
+        job = Job(task, arguments, end, end, self._show_download)
+        self.preparing.add(self._studio.worker.submit(job))
 
-    def _warm_up_failed(self, error: StudioError) -> None:
-        self._ready(None)
-        self._studio.warn(error)
+    def _stop_getting_ready(self) -> None:
+        if self.preparing:
+            self._studio.show_activity("encoder", None)
+        while self.preparing:
+            self.preparing.pop().cancel()
 
-    def _show_warm_up(self, message: str, done: float | None) -> None:
-        self._studio.show_activity("encoder", Activity(message, done))
+    def _cancel_download(self) -> None:
+        self._stop_getting_ready()
+        self._studio.say(self.tr("The download is stopped. It starts again when you click Train."))
+
+    def _show_download(self, message: str, done: float | None) -> None:
+        self._studio.show_activity("encoder", Activity(message, done, (self.tr("Cancel"), self._cancel_download)))
 
     def _show_fit(self, message: str, done: float | None) -> None:
         self._studio.show_activity(self, Activity(message, done, (self.tr("Cancel"), self.cancel)))

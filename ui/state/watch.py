@@ -8,12 +8,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.batch.watching import Arrival, FolderWatcher
+from core.batch.arrivals import Arrival, FolderWatcher
 from core.chunks import chunks
 from core.errors import StudioError
 from ui.state.studio import Studio
 
 _KEY = "watched folder"
+_SECONDS = 2.0  # between looks, and for which a file must have been left alone
 
 
 class Watch(QObject):
@@ -25,7 +26,6 @@ class Watch(QObject):
         saved = self._workspace.preferences.get(_KEY, None, bytes | None)
         self.folder = Path(os.fsdecode(saved)) if saved else None
         self.problem: str | None = None
-        self.seconds = 2.0  # between looks, and for which a file must have been left alone
         self._round = 0  # tells an answer about the folder before from one about this
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._poll)
@@ -47,7 +47,7 @@ class Watch(QObject):
         self.problem = None
         if self.folder:
             seen = (Arrival(*known) for known in self._workspace.queue.arrivals())
-            self._watcher = cache(partial(FolderWatcher, self.folder, seen, self.seconds))  # made in the thread
+            self._watcher = cache(partial(FolderWatcher, self.folder, seen, _SECONDS))  # made in the thread
             self._poll()
         self.changed.emit()
 
@@ -59,7 +59,7 @@ class Watch(QObject):
         if asked_in != self._round:
             return
         # A folder with years of scans takes a while to list, and is looked at less often.
-        self._timer.start(round(1000 * max(self.seconds, min(30, 10 * (time.monotonic() - started)))))
+        self._timer.start(round(1000 * max(_SECONDS, min(30, 10 * (time.monotonic() - started)))))
         problem = str(outcome) if isinstance(outcome, StudioError) else None
         if problem != self.problem:
             self.problem = problem

@@ -1,14 +1,15 @@
 """Which of two copies is the duplicate: the same file anywhere, or the same template and identity in a rescan."""
 
+from collections.abc import Collection
 from datetime import date
 from typing import Any
 
 import msgspec
-from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy import Select, bindparam, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from core.review.entries import REVIEWABLE
-from core.workspace.tables import DocumentRow, TemplateRow
+from core.workspace.tables import DocumentRow, ExportRow, TemplateRow
 
 _RIVALS = (
     select(
@@ -37,6 +38,16 @@ _SAME_IDENTITY = _RIVALS.where(
     DocumentRow.identity == bindparam("identity"),
     DocumentRow.status.in_(REVIEWABLE),
 )
+_REMEMBERED = ("template_id", "name", "digest", "pages", "identity")
+_REMOVED = (
+    select(ExportRow.document_id, ExportRow.name, ExportRow.time, ExportRow.digest, ExportRow.pages)
+    .join(TemplateRow, TemplateRow.id == ExportRow.template_id)
+    .where(~TemplateRow.deleted, ~exists().where(DocumentRow.id == ExportRow.document_id))
+)
+_REMOVED_FILE = _REMOVED.where(ExportRow.digest == bindparam("digest"))
+_REMOVED_IDENTITY = _REMOVED.where(
+    ExportRow.identity == bindparam("identity"), ExportRow.template_id == bindparam("template")
+)
 _DEPENDENTS: Select[Any] = select(DocumentRow).filter_by(duplicate_of=bindparam("own")).order_by(DocumentRow.id)
 
 
@@ -55,15 +66,29 @@ def release(session: Session, original_id: int) -> list[DocumentRow]:
     return dependents
 
 
+def remember_exported(session: Session, document_ids: Collection[int]) -> None:
+    """Before these are removed. What is in the accounts already stays the original of any copy."""
+    leaving = update(ExportRow).where(ExportRow.document_id == DocumentRow.id, DocumentRow.id.in_(document_ids))
+    facts = {column: getattr(DocumentRow, column) for column in _REMEMBERED}
+    session.connection().execute(leaving.where(~DocumentRow.genuine).values(facts))
+
+
 def _match(session: Session, row: DocumentRow) -> list[DocumentRow]:
     row.duplicate_of = row.duplicate_note = None
-    if row.genuine or row.status not in REVIEWABLE or not (twins := _twins(session, row)):
+    if row.genuine or row.status not in REVIEWABLE:
         return []
+    if row.exported is None and (removed := _removed_twin(session, row)):
+        known = f"{removed.name}, which was exported on {date.fromtimestamp(removed.time)} and then removed"
+        row.duplicate_of, row.duplicate_note = removed.document_id, _note(row, removed, known)
+        return []
+    twins = _twins(session, row)
     # A document that the clerk has called genuine is an original only to those that come after it.
     senior = [twin for twin in twins if (twin.id < row.id if twin.genuine else _rank(twin) > _rank(row))]
     if senior:
         original = max(senior, key=_rank)
-        row.duplicate_of, row.duplicate_note = original.id, _note(row, original)
+        where = f" in {original.template}" if original.template_id != row.template_id else ""
+        known = f"{original.name}{where}, added on {date.fromtimestamp(original.added)}"
+        row.duplicate_of, row.duplicate_note = original.id, _note(row, original, known)
         return []
     juniors = [session.get_one(DocumentRow, twin.id) for twin in twins if not twin.genuine]
     return [other for junior in juniors for other in (junior, *recheck(session, junior))]
@@ -77,6 +102,15 @@ def _twins(session: Session, row: DocumentRow) -> list[Any]:
     return twins
 
 
+def _removed_twin(session: Session, row: DocumentRow) -> Any:
+    connection = session.connection()
+    for copy in connection.execute(_REMOVED_FILE, {"digest": row.digest}).all():
+        if _overlap(copy.pages, row.pages):
+            return copy
+    rescan = {"identity": row.identity, "template": row.template_id}
+    return connection.execute(_REMOVED_IDENTITY, rescan).first() if row.identity else None
+
+
 def _overlap(one: bytes, other: bytes) -> bool:
     first, second = msgspec.json.decode(one), msgspec.json.decode(other)
     return first is None or second is None or not set(first).isdisjoint(second)
@@ -87,9 +121,7 @@ def _rank(row: Any) -> tuple[bool, bool, int]:
     return row.exported is not None, row.status in ("approved", "rejected"), -row.id
 
 
-def _note(row: DocumentRow, original: Any) -> str:
-    where = f" in {original.template}" if original.template_id != row.template_id else ""
-    known = f"{original.name}{where}, added on {date.fromtimestamp(original.added)}"
+def _note(row: DocumentRow, original: Any, known: str) -> str:
     if original.digest == row.digest and _overlap(original.pages, row.pages):
         return f"This is the same file as {known}."
     return f"This seems to be another copy of {known}."

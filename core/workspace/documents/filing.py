@@ -1,6 +1,6 @@
 """Moving, cutting and removing documents. Each change returns the Snapshot that undoes it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,16 +9,19 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.review.entries import Corrections, Entry
+from core.teaching.lesson import Lesson
 from core.workspace.audit import record
 from core.workspace.documents import duplicates
 from core.workspace.documents.queue import sibling_of
-from core.workspace.documents.rows import entry_of, form_of, refresh, touch
+from core.workspace.documents.rows import EXTRACTED, entry_of, form_of, refresh, reread_corrections, rows_of, touch
 from core.workspace.tables import DocumentRow, TemplateRow
+from core.workspace.templates import model_of
 
 
 class Snapshot(NamedTuple):
     ids: list[int]
     rows: list[dict[str, Any]]  # of those that existed
+    trained: dict[int, Lesson]  # by template: the fields that they were extracted for
     left: dict[int, tuple[bytes, bytes]]  # the pages and corrections that the change left each with
     together: bool = False  # all are restored, or none
 
@@ -31,7 +34,7 @@ class Filing:
         """They are extracted afresh. A correction goes along if the other template has the same field."""
         with self._sessions.begin() as session:
             before, name = _snapshot(session, document_ids), session.get_one(TemplateRow, template_id).name
-            for row in _rows(session, document_ids):
+            for row in rows_of(session, document_ids):
                 if row.template_id != template_id:
                     record(session, "moved", row, after=name)
                     corrections = _carried(session, row, template_id)
@@ -74,7 +77,7 @@ class Filing:
     def remove(self, document_ids: Collection[int]) -> Snapshot:
         with self._sessions.begin() as session:
             before = _snapshot(session, document_ids)
-            for row in _rows(session, document_ids):
+            for row in rows_of(session, document_ids):
                 record(session, "removed", row)
             _delete(session, before.ids)
             return before
@@ -90,14 +93,15 @@ class Filing:
             _delete(session, ids)
             if rows := [row for row in snapshot.rows if row["id"] in ids]:
                 session.connection().execute(insert(DocumentRow), rows)
-            for row in _rows(session, ids):
+            for row in rows_of(session, ids):
                 record(session, "put back", row)
+                _catch_up(session, row, snapshot.trained.get(row.template_id or 0))
                 refresh(session, row, rematch=True)
             return before._replace(left=_standing(session, ids), together=snapshot.together)
 
     def set_genuine(self, document_ids: Collection[int], genuine: bool) -> None:
         with self._sessions.begin() as session:
-            for row in _rows(session, document_ids):
+            for row in rows_of(session, document_ids):
                 record(session, "not a duplicate" if genuine else "duplicate again", row, before=row.duplicate_note)
                 row.genuine = genuine
                 refresh(session, row, rematch=True)
@@ -111,7 +115,7 @@ class Filing:
 
     def identify_again(self, document_ids: Collection[int], rematch: bool = False) -> None:
         with self._sessions.begin() as session:
-            for row in _rows(session, document_ids):
+            for row in rows_of(session, document_ids):
                 refresh(session, row, rematch)
 
     def identity_basis(self, template_id: int) -> str:
@@ -119,10 +123,6 @@ class Filing:
         with self._sessions() as session:
             form = form_of(session, template_id)
         return form.identifier or " ".join(f"{key.name}:{key.kind}" for key in form.keys if key.repeats == "one")
-
-
-def _rows(session: Session, document_ids: Iterable[int]) -> Sequence[DocumentRow]:
-    return session.scalars(select(DocumentRow).where(DocumentRow.id.in_(document_ids)).order_by(DocumentRow.id)).all()
 
 
 def _siblings(session: Session, document_id: int) -> Sequence[DocumentRow]:
@@ -133,7 +133,10 @@ def _siblings(session: Session, document_id: int) -> Sequence[DocumentRow]:
 
 def _snapshot(session: Session, document_ids: Collection[int]) -> Snapshot:
     rows = session.execute(select(DocumentRow.__table__).where(DocumentRow.id.in_(document_ids))).mappings()
-    return Snapshot(list(document_ids), [dict(row) for row in rows], {})
+    saved = [dict(row) for row in rows]
+    models = {home: model_of(session, home) for home in {row["template_id"] for row in saved}}
+    trained = {home: Lesson(model.lesson.fields) for home, model in models.items() if model}
+    return Snapshot(list(document_ids), saved, trained, {})
 
 
 def _standing(session: Session, document_ids: Collection[int]) -> dict[int, tuple[bytes, bytes]]:
@@ -142,6 +145,7 @@ def _standing(session: Session, document_ids: Collection[int]) -> dict[int, tupl
 
 
 def _delete(session: Session, document_ids: Collection[int]) -> None:
+    duplicates.remember_exported(session, document_ids)
     session.execute(delete(DocumentRow).where(DocumentRow.id.in_(document_ids)))
     touch(session, document_ids)
     originals = select(DocumentRow.duplicate_of).where(DocumentRow.duplicate_of.in_(document_ids)).distinct()
@@ -150,9 +154,17 @@ def _delete(session: Session, document_ids: Collection[int]) -> None:
             refresh(session, freed, rematch=True)
 
 
+def _catch_up(session: Session, row: DocumentRow, trained: Lesson | None) -> None:
+    """Train may have added or changed a field while the document was away."""
+    if trained and (model := model_of(session, row.template_id)) and model.lesson.changed_since(trained):
+        if row.status in EXTRACTED:
+            row.state = "waiting"
+        reread_corrections(session, row, trained, model)
+
+
 def _start_again(session: Session, row: DocumentRow) -> None:
     row.state = row.status = "waiting"
-    row.message = row.model = row.look = row.doubt = None
+    row.message = row.model = row.look = row.route_doubt = None
     row.extracted = b"[]"
     if row.file:
         row.stage = "copied"
@@ -161,8 +173,8 @@ def _start_again(session: Session, row: DocumentRow) -> None:
 
 def _vouch_for_cuts(session: Session, row: DocumentRow) -> None:
     """The clerk has seen the document's pages, so a doubt about them is over."""
-    if row.doubt and row.template_id is not None:
-        row.message, row.doubt = (row.message or "").replace(row.doubt, "").strip() or None, None
+    if row.cut_doubt:
+        row.message, row.cut_doubt = (row.message or "").replace(row.cut_doubt, "").strip() or None, None
         refresh(session, row)
 
 

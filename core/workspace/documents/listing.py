@@ -1,7 +1,5 @@
 """Searches and sorts a template's documents, a slice at a time, so that the window can breathe in between."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,12 +9,12 @@ from sqlalchemy.orm import InstrumentedAttribute, Session, sessionmaker
 
 from core.review.entries import State
 from core.teaching.lesson import Field
+from core.text import folded, natural
 from core.workspace.tables import DocumentRow
 
 Order = Field | Literal["state", "name", "doubts", "rows"]
 _SLICE = 1000
 _BY_URGENCY: tuple[State, ...] = ("review", "failed", "duplicate", "ok", "waiting", "approved", "rejected")
-_DIGITS = re.compile(r"[0-9]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +23,6 @@ class Query:
     words: str = ""  # each must be somewhere in the file's name or the values
     order: Order | None = None  # None is the order in which they came
     descending: bool = False
-
-
-def folded(text: str) -> str:
-    """Without case and accents, so that "muller" finds "Müller"."""
-    if text.isascii():
-        return text.lower()
-    return "".join(sign for sign in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(sign))
 
 
 def listed(
@@ -61,19 +52,14 @@ def _ordering(order: Order | None) -> tuple[ColumnElement[Any] | InstrumentedAtt
         value = func.json_extract(DocumentRow.summary, f'$."{order.id}"')
         if order.key.kind in ("amount", "number"):
             return cast(func.nullif(value, ""), Float), float
-        return value, _natural if order.key.kind == "text" else str
+        return value, natural if order.key.kind == "text" else str
     match order:
         case "state":
             return case({state: rank for rank, state in enumerate(_BY_URGENCY)}, value=DocumentRow.state), int
         case "name":
-            return DocumentRow.name, _natural
+            return DocumentRow.name, natural
         case "doubts":
             return -DocumentRow.doubts, int
         case "rows":
             return func.json_extract(DocumentRow.summary, "$.rows"), int
     return DocumentRow.id.label("place"), int
-
-
-def _natural(text: str) -> str:
-    """Puts "scan 2" before "scan 10"."""
-    return _DIGITS.sub(lambda digits: digits[0].zfill(20), folded(text))

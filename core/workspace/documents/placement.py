@@ -8,6 +8,7 @@ class Placement(NamedTuple):
 
     pages: tuple[int, ...] | None  # None for the whole file
     template_id: int | None
-    doubt: str | None = None
+    route_doubt: str | None = None
+    cut_doubt: str | None = None
     look: bytes | None = None  # if no template claims it
     heading: str = ""  # likewise: the first words of its letterhead

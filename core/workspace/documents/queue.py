@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session, sessionmaker
 from core.errors import StudioError
 from core.review.entries import Entry
 from core.routing import look
+from core.text import folded, joined
 from core.workspace.audit import record
-from core.workspace.documents.listing import folded
 from core.workspace.documents.placement import Placement
 from core.workspace.documents.rows import WHOLE_ROWS, entry_of, refresh, touch
 from core.workspace.files import digest_of, printable
@@ -121,13 +121,15 @@ class Queue:
                 if (part.state, placement.template_id) == ("unsorted", None):
                     part.look, part.shelf = placement.look, mark
                     continue
-                part.stage, part.pages, part.doubt = "placed", msgspec.json.encode(placement.pages), placement.doubt
+                part.stage, part.pages = "placed", msgspec.json.encode(placement.pages)
+                # A file is split only once, so a doubt about its cuts must outlast its being routed again.
+                part.route_doubt, part.cut_doubt = placement.route_doubt, placement.cut_doubt or part.cut_doubt
                 if placement.template_id in trained or entry.template_id is not None:
                     part.template_id, part.look, part.message = placement.template_id, None, None
                     part.state = part.status = "waiting"
                 else:
-                    part.look, part.shelf, part.message = placement.look, mark, placement.doubt
-                    part.heading = placement.heading
+                    part.look, part.shelf, part.heading = placement.look, mark, placement.heading
+                    part.message = joined(part.route_doubt, part.cut_doubt)
                     part.state = part.status = "unsorted"
             session.add_all(parts)
             session.flush()

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import msgspec
 from sqlalchemy import select
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -11,7 +10,7 @@ from core.learning.comparing import Difference
 from core.review.entries import State
 from core.schema import Value
 from core.workspace.audit import record
-from core.workspace.documents.rows import form_of, refresh
+from core.workspace.documents.rows import form_of, put_reading, refresh, still_exported
 from core.workspace.tables import DocumentRow
 
 UNDECIDED: tuple[State, ...] = ("review", "ok")
@@ -43,12 +42,9 @@ class Rereading:
         with self._sessions.begin() as session:
             for row in session.scalars(chosen).all():
                 values, message, row.model, differences = readings[row.id]
-                doubt = None if row.doubt and row.doubt in (message or "") else row.doubt  # about its routing or pages
-                row.extracted, row.message = (
-                    msgspec.json.encode(values),
-                    " ".join(filter(None, (message, doubt))) or None,
-                )
-                refresh(session, row)
+                with still_exported(session, row):
+                    put_reading(session, row, values, message)
+                    refresh(session, row)
                 for one in differences:
                     name = form_of(session, self._template_id).names.get(one.field_id)
                     record(session, action, row, field=name, before=one.before, after=one.after)

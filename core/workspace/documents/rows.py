@@ -1,31 +1,35 @@
 """Between a document's row and its Entry. Whoever changes a row calls `refresh`, and the derived columns follow."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from core.extraction.identity import identity
 from core.review.alignment import aligned
 from core.review.entries import REVIEWABLE, Entry
 from core.review.fingerprint import fingerprint
+from core.review.recheck import overlooked
 from core.schema import Key, Rules, Value
-from core.teaching.lesson import Field
+from core.teaching.lesson import Field, Lesson
+from core.text import folded, joined
 from core.workspace.documents import duplicates
-from core.workspace.documents.listing import folded
 from core.workspace.files import printable
-from core.workspace.tables import DocumentRow, TemplateRow
+from core.workspace.tables import DocumentRow, ExportRow, TemplateRow
+from core.workspace.templates import Model, checks_of
 
 TOUCHED = "touched"  # in a session's info: the ids of the documents that it has changed
 EXTRACTED = (*REVIEWABLE, "rejected")
 WHOLE_ROWS = select(*DocumentRow.__table__.columns, DocumentRow.exported.label("exported")).order_by(DocumentRow.id)
+_CHOSEN = select(DocumentRow).where(DocumentRow.id.in_(bindparam("ids", expanding=True))).order_by(DocumentRow.id)
 _TEMPLATE = select(TemplateRow.fields, TemplateRow.rules).where(TemplateRow.id == bindparam("template"))
 _VALUES = msgspec.json.Decoder(tuple[Value, ...])
-_CORRECTIONS = msgspec.json.Decoder(dict[str, tuple[Value, ...]])
+decode_corrections = msgspec.json.Decoder(dict[str, tuple[Value, ...]]).decode
 
 
 class Form(NamedTuple):
@@ -41,7 +45,7 @@ class _SavedRules(msgspec.Struct):
 
 
 def entry_of(row: Any) -> Entry:
-    corrections = _CORRECTIONS.decode(row.corrections)
+    corrections = decode_corrections(row.corrections)
     return Entry(
         row.id,
         row.template_id,
@@ -59,8 +63,31 @@ def entry_of(row: Any) -> Entry:
     )
 
 
+def rows_of(session: Session, document_ids: Iterable[int]) -> Sequence[DocumentRow]:
+    return session.scalars(_CHOSEN, {"ids": list(document_ids)}).all()
+
+
 def form_of(session: Session, template_id: int | None) -> Form:
     return _form(*(session.connection().execute(_TEMPLATE, {"template": template_id}).first() or (b"[]", b"{}")))
+
+
+def put_reading(session: Session, row: DocumentRow, values: Sequence[Value], message: str | None) -> None:
+    """What a model has read, with the doubts that only the workspace knows of."""
+    row.extracted, failures = msgspec.json.encode(values), []
+    if row.corrections != b"{}" and row.status != "approved":
+        names = form_of(session, row.template_id).names
+        failures = overlooked(checks_of(session, row.template_id, names), names, entry_of(row).values())
+    row.message = joined(message, row.route_doubt, row.cut_doubt, *(f"As corrected: {one}." for one in failures))
+
+
+@contextmanager
+def still_exported(session: Session, row: DocumentRow) -> Iterator[None]:
+    """For changes that no person has made, such as a new field. Offered again, the document would be booked twice."""
+    before, exported = row.fingerprint, row.exported is not None
+    yield
+    if exported:
+        unchanged = update(ExportRow).filter_by(document_id=row.id, fingerprint=before)
+        session.execute(unchanged.values(fingerprint=row.fingerprint))
 
 
 def refresh(session: Session, row: DocumentRow, rematch: bool = False) -> None:
@@ -76,11 +103,18 @@ def refresh(session: Session, row: DocumentRow, rematch: bool = False) -> None:
     if rematch or known != row.identity:
         row.identity = known
         for other in duplicates.recheck(session, row):
-            derive(session, other)
-    derive(session, row, entry)
+            _derive(session, other)
+    _derive(session, row, entry)
 
 
-def derive(session: Session, row: DocumentRow, entry: Entry | None = None) -> None:
+def reread_corrections(session: Session, row: DocumentRow, before: Lesson, model: Model) -> None:
+    """Has the corrections mean what the model's fields do."""
+    with still_exported(session, row):
+        row.corrections = msgspec.json.encode(entry_of(row).following(before, model.lesson, model.styles))
+        refresh(session, row)
+
+
+def _derive(session: Session, row: DocumentRow, entry: Entry | None = None) -> None:
     duplicate = row.duplicate_of is not None and row.status in REVIEWABLE
     if row.state != "waiting":
         row.state = "duplicate" if duplicate else row.status

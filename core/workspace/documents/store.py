@@ -2,32 +2,34 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-import msgspec
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, func, or_, select, update
 from sqlalchemy.orm import Session, sessionmaker
 
+from core.chunks import chunks
 from core.errors import StudioError
 from core.review.entries import REVIEWABLE, Corrections, Entry, State
-from core.schema import Result, Value
-from core.teaching.lesson import Field
+from core.schema import Result
+from core.teaching.lesson import Field, Lesson
 from core.workspace.audit import record
+from core.workspace.documents import reviews
 from core.workspace.documents.queue import list_files, note_copies
-from core.workspace.documents.rows import EXTRACTED, WHOLE_ROWS, entry_of, form_of, refresh
+from core.workspace.documents.reviews import Reversal, Review
+from core.workspace.documents.rows import (
+    EXTRACTED,
+    WHOLE_ROWS,
+    entry_of,
+    put_reading,
+    refresh,
+    reread_corrections,
+    rows_of,
+    still_exported,
+)
 from core.workspace.tables import DocumentRow
-
-_NOTHING = Value("")
-
-
-class Review(NamedTuple):
-    document_id: int
-    corrections: Corrections
-    decision: str | None  # "approved" or "rejected"; anything else leaves it undecided
-    only_over: Corrections | None = None  # if given, it is dropped unless these are the corrections still
+from core.workspace.templates import Model, model_of
 
 
 class Documents:
@@ -59,45 +61,43 @@ class Documents:
         with self._sessions.begin() as session:
             if (row := session.get(DocumentRow, document_id)) is None:
                 return
-            message = " ".join(filter(None, (result.message, row.doubt if result.status != "failed" else None))) or None
-            uncovered = message not in (None, row.message)  # a doubt that no approval can have covered
-            if (
-                result.status not in REVIEWABLE
-                or row.status not in EXTRACTED
-                or (uncovered and row.status != "rejected")
-            ):
-                row.status = result.status
-            row.state, row.message, row.model = row.status, message, model
-            row.extracted = msgspec.json.encode(values)
+            known = row.message
+            with still_exported(session, row):
+                put_reading(session, row, values, result.message)
+                _settle(row, result, known)
+                row.model = model
+                refresh(session, row, rematch=True)
             if row.template_id is None and row.file:  # it failed while being sorted again, so a new try starts there
                 row.stage = "copied"
-            refresh(session, row, rematch=True)
             record(session, "failed" if result.status == "failed" else "extracted", row)
 
-    def save_review(self, document_id: int, corrections: Corrections, approved: bool) -> None:
-        self.save_reviews([Review(document_id, corrections, "approved" if approved else None)])
+    def save_review(self, document_id: int, corrections: Corrections, approved: bool) -> Reversal:
+        return self.save_reviews([Review(document_id, corrections, "approved" if approved else None)])
 
-    def save_reviews(self, reviews: Sequence[Review]) -> None:
-        """The state is worked out afresh, since an undo may come after the document was extracted again."""
-        chosen = select(DocumentRow).where(DocumentRow.id.in_([review.document_id for review in reviews]))
+    def save_reviews(self, wanted: Sequence[Review]) -> Reversal:
         with self._sessions.begin() as session:
-            rows = {row.id: row for row in session.scalars(chosen)}
-            for review in reviews:
-                if row := rows.get(review.document_id):
-                    _save_review(session, row, review)
+            return reviews.save(session, wanted)
 
-    def revise_corrections(self, template_id: int, revise: Callable[[Entry], Corrections]) -> None:
-        corrected = select(DocumentRow).where(DocumentRow.template_id == template_id, DocumentRow.corrections != b"{}")
+    def reverse(self, reversal: Reversal) -> Reversal:
         with self._sessions.begin() as session:
-            for row in session.scalars(corrected).all():
-                row.corrections = msgspec.json.encode(revise(entry_of(row)))
+            return reviews.reverse(session, reversal)
+
+    def follow_fields(self, template_id: int, model: Model) -> bool:
+        """Before `model` is put to use. If a field is new or changed, says so and has all extracted again."""
+        with self._sessions.begin() as session:
+            before = old.lesson if (old := model_of(session, template_id)) else Lesson()
+            if not (changed := model.lesson.changed_since(before)):
+                return False
+            _send_back(session, template_id, EXTRACTED)
+            corrected = or_(*(func.instr(DocumentRow.corrections, f'"{field.id}"'.encode()) > 0 for field in changed))
+            for ids in chunks(session.scalars(select(DocumentRow.id).where(_in(template_id), corrected)).all(), 500):
+                for row in rows_of(session, ids):
+                    reread_corrections(session, row, before, model)
+            return True
 
     def extract_again(self, template_id: int | None, states: Collection[State]) -> None:
-        """A duplicate goes with the documents that it would otherwise be among."""
-        among = (DocumentRow.state == "duplicate") & DocumentRow.status.in_(states)
-        chosen = update(DocumentRow).where(_in(template_id), DocumentRow.state.in_(states) | among)
         with self._sessions.begin() as session:
-            session.execute(chosen.values(state="waiting"), execution_options={"synchronize_session": False})
+            _send_back(session, template_id, states)
 
     def entry(self, document_id: int) -> Entry | None:
         return next(iter(self.some([document_id])), None)
@@ -144,30 +144,19 @@ def _in(template_id: int | None) -> ColumnElement[bool]:
     return DocumentRow.template_id == template_id
 
 
-def _save_review(session: Session, row: DocumentRow, review: Review) -> None:
-    before, was = entry_of(row), row.status
-    if review.only_over is not None and review.only_over != before.corrections:
-        return
-    row.corrections = msgspec.json.encode(review.corrections)
-    if was in EXTRACTED:
-        row.status = review.decision if review.decision in ("approved", "rejected") else "review"
-    refresh(session, row, rematch=(was == "rejected") != (row.status == "rejected"))
-
-    after = replace(before, corrections=review.corrections)
-    for field_id in dict.fromkeys((*before.corrections, *after.corrections)):
-        for place, old, new in _differences(before.values_of(field_id), after.values_of(field_id)):
-            name = form_of(session, row.template_id).names.get(field_id, field_id)
-            record(session, "corrected", row, field=name + place, before=old, after=new)
-    if row.status != was and {row.status, was} & {"approved", "rejected"}:
-        record(session, row.status if row.status in ("approved", "rejected") else "reopened", row)
+def _send_back(session: Session, template_id: int | None, states: Collection[str]) -> None:
+    """A duplicate goes with the documents that it would otherwise be among."""
+    among = (DocumentRow.state == "duplicate") & DocumentRow.status.in_(states)
+    chosen = update(DocumentRow).where(_in(template_id), DocumentRow.state.in_(states) | among)
+    session.execute(chosen.values(state="waiting"), execution_options={"synchronize_session": False})
 
 
-def _differences(before: Sequence[Value], after: Sequence[Value]) -> Iterator[tuple[str, str | None, str | None]]:
-    old, new = ({(at if one.row is None else one.row): one for at, one in enumerate(side)} for side in (before, after))
-    for at in sorted(old.keys() | new.keys()):
-        was, now = old.get(at, _NOTHING), new.get(at, _NOTHING)
-        place = "" if was.row is None and now.row is None else f", row {at + 1}"
-        if was.text != now.text:
-            yield place, was.text, now.text
-        elif was.value != now.value:
-            yield place, was.value, now.value
+def _settle(row: DocumentRow, result: Result, known: str | None) -> None:
+    """A decision outlasts a new reading, except that no approval covers a doubt beyond the `known` one."""
+    failed = result.status not in REVIEWABLE
+    if failed:
+        row.message = result.message
+    still_approved = row.status == "approved" and not failed and (row.message or "") in (known or "")
+    if not still_approved and row.status != "rejected":
+        row.status = result.status
+    row.state = row.status

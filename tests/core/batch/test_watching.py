@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 from PIL import Image
 
+from core.batch.arrivals import Arrival, FolderWatcher
 from core.batch.journal import Journal
 from core.batch.steps import Outcome
 from core.batch.watch import Watch, journal_of
-from core.batch.watching import Arrival, FolderWatcher
 from core.errors import StudioError
 from core.schema import Result, Value
 

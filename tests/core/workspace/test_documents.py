@@ -10,9 +10,10 @@ from core.errors import StudioError
 from core.extraction.parsing import Style
 from core.review import items
 from core.review.entries import typed
-from core.schema import Key, Result, Value
+from core.schema import Key, Result, Settings, Value
 from core.teaching.lesson import Field, Lesson, MarkedSample
-from core.workspace.documents.store import Review
+from core.workspace.documents.reviews import Review
+from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 
 TOTAL, DATE = Field(Key("Total", "amount")), Field(Key("Date", "date"))
@@ -124,7 +125,8 @@ def test_corrections_follow_a_change_of_kind_but_not_into_the_table(workspace, t
     entry = extracted(workspace, [as_text, as_one], found("Total", "1.234,50"), found("Item", "Nuts"))
     workspace.documents.save_review(1, entry.approving([]), True)
     before, after = Lesson((as_text, as_one)), Lesson((TOTAL, ITEM))
-    workspace.documents.revise_corrections(1, lambda entry: entry.following(before, after, {}))
+    workspace.templates.save_model(1, Model("before", "fit", Settings(), before, {}))
+    workspace.documents.follow_fields(1, Model("after", "fit", Settings(), after, {}))
     entry = extracted(workspace, after.fields, found("Total", "7.00"), *cells("Item", "Nuts", "Bolts"))
     values = entry.result(after.fields).values
     assert [(value.row, value.value) for value in values] == [(None, "1234.50"), (0, "Nuts"), (1, "Bolts")]
@@ -171,15 +173,6 @@ def test_each_change_of_a_value_and_each_decision_is_in_the_audit_trail(workspac
     told = {(line.user, line.name, line.digest, line.model) for line in lines}
     assert told == {(getpass.getuser(), "a.pdf", hashlib.sha256(b"a").hexdigest()[:32], "first.gctemplate")}
     assert [line.action for line in workspace.audit.lines(1, containing="bolt")] == ["corrected"]
-
-
-def test_a_bulk_decision_leaves_alone_what_was_edited_meanwhile(workspace, tmp_path):
-    add(workspace, tmp_path / "a.pdf", "a")
-    before = extracted(workspace, [TOTAL], found("Total", "1.00"))
-    workspace.documents.save_review(1, before.correcting(TOTAL, 0, typed(TOTAL, "2.00", Style())), False)
-    workspace.documents.save_reviews([Review(1, before.approving([TOTAL]), "approved", before.corrections)])
-    entry = workspace.documents.entry(1)
-    assert (entry.state, entry.values_of(TOTAL.id)[0].text) == ("ok", "2.00")
 
 
 def test_a_waiting_file_is_accounted_for_in_an_export(workspace, tmp_path):

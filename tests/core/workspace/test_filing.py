@@ -9,7 +9,7 @@ from core.schema import Key, Result, Rules, Value
 from core.teaching.lesson import Field, Lesson
 from core.workspace.documents.placement import Placement
 from core.workspace.documents.queue import Shelved
-from core.workspace.documents.store import Review
+from core.workspace.documents.reviews import Review
 from core.workspace.workspace import Workspace
 
 FIELDS = {one: (Field(Key("Number")), Field(Key("Total", "amount"))) for one in (1, 2)}
@@ -21,13 +21,13 @@ class Office:
         self.documents, self.filing = workspace.documents, workspace.filing
         self.count = 0
 
-    def add(self, content, template_id=1, parts=(None,), doubt=None):
+    def add(self, content, template_id=1, parts=(None,), **doubts):
         self.count += 1
         (path := self.folder / f"scan {self.count}.pdf").write_text(content)
         self.documents.add(template_id, [path])
         (one,) = self.documents.uncopied(9)
         self.documents.record_copies({one: self.workspace.files.keep(path)})
-        placements = [Placement(pages, template_id, doubt) for pages in parts]
+        placements = [Placement(pages, template_id, **doubts) for pages in parts]
         self.workspace.queue.place(self.documents.entry(one), placements, "")
         return one
 
@@ -118,7 +118,7 @@ def test_the_identifier_decides_once_the_documents_are_identified_again(office):
 
 def test_a_doubtful_document_is_reviewed_before_it_is_taken_for_a_rescan(office):
     office.decide(office.read(office.add("a"), "A-100"), "approved")
-    second = office.read(office.add("b", doubt="It may be another supplier's."), "A-100")
+    second = office.read(office.add("b", route_doubt="It may be another supplier's."), "A-100")
     assert office.states() == ["approved", "review"]
     office.decide(second, "approved")
     assert office.states() == ["approved", "duplicate"]
@@ -175,7 +175,7 @@ def test_undoing_a_move_spares_what_was_corrected_in_the_new_template(office):
 
 
 def test_new_cuts_keep_the_parts_that_did_not_change(office):
-    office.add("a", parts=[(0,), (1, 2), (3,), (4,)], doubt="Another document may begin on page 3.")
+    office.add("a", parts=[(0,), (1, 2), (3,), (4,)], cut_doubt="Another document may begin on page 3.")
     for one in (1, 2, 3, 4):
         office.read(one, f"A-{one}00")
     assert office.states() == ["review"] * 4

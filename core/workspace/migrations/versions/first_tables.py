@@ -52,7 +52,14 @@ def upgrade() -> None:
         sa.Column("document_id", sa.Integer, primary_key=True),
         sa.Column("fingerprint", sa.Integer, nullable=False),
         sa.Column("time", sa.Double, nullable=False),
+        sa.Column("template_id", sa.Integer),
+        sa.Column("name", sa.String),
+        sa.Column("digest", sa.String),
+        sa.Column("pages", sa.LargeBinary),
+        sa.Column("identity", sa.String),
     )
+    op.create_index("exports_by_content", "exports", ["digest"])
+    op.create_index("exports_by_identity", "exports", ["identity"])
     op.create_table(
         "documents",
         sa.Column("id", sa.Integer, primary_key=True),
@@ -65,7 +72,8 @@ def upgrade() -> None:
         sa.Column("digest", sa.String),
         sa.Column("pages", sa.LargeBinary, nullable=False),
         sa.Column("part_of", sa.Integer),
-        sa.Column("doubt", sa.String),
+        sa.Column("route_doubt", sa.String),
+        sa.Column("cut_doubt", sa.String),
         sa.Column("shelf", sa.String),
         sa.Column("heading", sa.String, nullable=False),
         sa.Column("status", sa.String, nullable=False),
