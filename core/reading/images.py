@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import pillow_heif
+import pi_heif
 from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from core.errors import UnreadableFile
 from core.reading import limits
 
-pillow_heif.register_heif_opener(thumbnails=False)
+pi_heif.register_heif_opener(thumbnails=False)
 # Pillow's own, lower threshold only warns; `limits` refuses.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 

@@ -1,8 +1,12 @@
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
 from core.reading.files import page_sizes, read_document, render_page
+
+# The program's own HEIC library only decodes, so the files are written by its sibling.
+Image.register_save("HEIF", pillow_heif.as_plugin._save_heif)
 
 
 def turned_with_tag(image, path):
