@@ -42,12 +42,21 @@ def without_stray_rows(checks: Sequence[Check], appraisal: Appraisal, found: Seq
         return list(found)
     broken, weak = broken_rows(checks, appraisal, found), weak_rows(appraisal, found)
     for strays in (broken & weak, broken, weak, broken | weak):
-        verdict = judge(sums, [appraisal.draft(own) for own in _without(found, strays)])
-        if verdict.vouched and not verdict.flags:
+        if adds_up(checks, appraisal, _without(found, strays)):
             return _without(found, strays)
     # Such rows are nearly always remarks. If one was an item after all, the sum still fails and says so.
     rest = _without(found, broken & weak)
     return rest if judge(sums, [appraisal.draft(own) for own in rest]).flags else list(found)
+
+
+def adds_up(checks: Sequence[Check], appraisal: Appraisal, found: Sequence[Found]) -> bool | None:
+    """Whether the rows come to their total. None if the template or the document has no total to go by."""
+    sums = [check for check in checks if check.rule == "column"]
+    drafts = [appraisal.draft(own) for own in found]
+    if not {check.key for check in sums} & {draft.key for draft in drafts}:
+        return None
+    verdict = judge(sums, drafts)
+    return bool(verdict.vouched and not verdict.flags)
 
 
 def broken_rows(checks: Sequence[Check], appraisal: Appraisal, found: Sequence[Found]) -> set[Row]:

@@ -8,7 +8,7 @@ from core.compositor.fitted import unpack
 from core.document import Document
 from core.extraction.appraisal import Appraisal
 from core.extraction.checks import flagged, in_force, judge
-from core.extraction.choosing import broken_rows, weak_rows, with_better_rivals, without_stray_rows
+from core.extraction.choosing import adds_up, broken_rows, weak_rows, with_better_rivals, without_stray_rows
 from core.extraction.doubts import ROUGH_FIT
 from core.extraction.found import Found
 from core.extraction.habits import learn_habits
@@ -22,6 +22,7 @@ from core.training.examples import resolve
 from core.training.fit import fit
 
 _FAMILIAR = 0.4
+_LENIENCY = 3.0  # log-odds
 
 
 class Extractor:
@@ -43,9 +44,10 @@ class Extractor:
         if not len(layout):
             return Result(source, "review", "No text was found in this document.")
         familiarity = self._habits.familiarity(layout)
-        found = find_values(self._fitted, self._habits, layout, familiarity=familiarity)
-        appraisal = Appraisal(self.template, self._habits, layout, found)
-        found = with_better_rivals(self._checks, appraisal, without_stray_rows(self._checks, appraisal, found))
+        appraisal, found = self._find(layout, familiarity)
+        if adds_up(self._checks, appraisal, found) is False:  # rows unlike the samples' may have been passed over
+            second = self._find(layout, familiarity, _LENIENCY)
+            appraisal, found = second if adds_up(self._checks, *second) else (appraisal, found)
         values = self._values(appraisal, found)
         values = [value for value in flagged(self._checks, values) if not self._plainly_blank(layout, found, value)]
         message = self._misgiving(layout, found, familiarity)
@@ -53,6 +55,13 @@ class Extractor:
         order = list(self._keys)
         values.sort(key=lambda value: (-1 if value.row is None else value.row, order.index(value.key)))
         return Result(source, status, message, tuple(values))
+
+    def _find(self, layout: Layout, familiarity: float, leniency: float = 0.0) -> tuple[Appraisal, list[Found]]:
+        found = find_values(self._fitted, self._habits, layout, familiarity=familiarity, leniency=leniency)
+        appraisal = Appraisal(self.template, self._habits, layout, found)
+        found = [replace(own, score=own.score - leniency) if own.row is not None else own for own in found]
+        found = without_stray_rows(self._checks, appraisal, found)
+        return appraisal, with_better_rivals(self._checks, appraisal, found)
 
     def _values(self, appraisal: Appraisal, found: Sequence[Found]) -> list[Value]:
         vouched = judge(self._checks, [appraisal.draft(own) for own in found]).vouched

@@ -28,8 +28,9 @@ def find_values(
     layout: Layout,
     states: Mapping[int, Tensor] | None = None,
     familiarity: float | None = None,
+    leniency: float = 0.0,
 ) -> list[Found]:
-    """Fields in the order of their keys, then each table's cells, row by row."""
+    """Fields in the order of their keys, then each table's cells, row by row. `leniency` favours every cell."""
     if not len(layout) or not fitted.keys:
         return []
     familiarity = habits.familiarity(layout) if familiarity is None else familiarity
@@ -38,6 +39,7 @@ def find_values(
     scores = pointer.starts - np.log1p(-0.995 * habits.coverage**2)
     # A key that several samples all lack is likelier to be missing here too.
     scores[[key.name not in habits.texts for key in fitted.keys]] -= _UNSEEN * np.log1p(len(habits.wordings))
+    scores[[key.repeats == "column" for key in fitted.keys]] += leniency
     starts = []
     for index, key in enumerate(fitted.keys):
         ranked = np.argsort(-scores[index], kind="stable")[: _CANDIDATES if key.repeats == "one" else None]

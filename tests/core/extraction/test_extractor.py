@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from invoices import AMOUNT, DATE, DESCRIPTION, NUMBER, ORDER, TOTAL, make_invoice
 from pages import box_of, expected, found, invoice_sample, typed, typed_sample
@@ -251,3 +252,16 @@ def test_an_unread_logo_does_not_hold_up_a_digital_invoice(extractor, tmp_path):
     lines = (Box(5, 2, 45, 10), Box(5, 12, 45, 20))
     statuses = [extractor.extract(Document((replace(page, unread=lines[:n]),)), "").status for n in (1, 2)]
     assert statuses == ["ok", "review"]
+
+
+def test_rows_that_the_model_passed_over_are_taken_if_the_total_needs_them(extractor, tmp_path):
+    invoice, template = make_invoice(tmp_path / "a.pdf", 3, rows=4), extractor.template
+    columns = np.array([key.repeats == "column" for key in template.keys])
+    for handicap in range(4, 30, 2):
+        biases = template.tensors["context.biases"] - handicap * columns.astype(np.float16)
+        timid = replace(template, tensors=template.tensors | {"context.biases": biases})
+        if (AMOUNT, 3) not in found(extract(Extractor(replace(timid, checks=())), invoice)):
+            break
+    else:
+        pytest.fail("no handicap made the model miss a row")
+    assert found(extract(Extractor(timid), invoice))[AMOUNT, 3] == expected(invoice)[AMOUNT, 3]
