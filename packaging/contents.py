@@ -14,6 +14,7 @@ from core.progress import silent
 
 _PACKAGES = ("gc_studio", "ui", "core", "resources")
 _NEVER_IMPORTED = [
+    "kernels",  # fetches code from the hub, and transformers does without
     "ninja",
     "openvino.tools",
     "openvino_telemetry",
@@ -26,7 +27,9 @@ _NEVER_IMPORTED = [
     "transformers.cli",
     "triton",
 ]
-_NEVER_READ = re.compile(r"torch/(include|share|test|bin/(?!torch_shm_manager)|lib/\w*test)|PySide6/(Qt/)?translations")
+_NEVER_READ = re.compile(
+    r"torch/(include|share|test|bin/(?!torch_shm_manager)|lib/\w*test)|PySide6/(Qt/)?translations|libcudart\.so$"
+)
 _UNDER_GPL = re.compile(r"(lib)?(x26[45]|readline|gdbm|Qt6?VirtualKeyboard)\b")
 
 
@@ -71,8 +74,9 @@ def _other_models() -> list[str]:
     return [model.name for model in models if model.name not in used]
 
 
-def is_needed(destination: str) -> bool:
-    return not _NEVER_READ.match(Path(destination).as_posix())
+def is_needed(destination: str, source: str) -> bool:
+    """PyTorch's source names CUDA's libraries, so PyInstaller takes them from any toolkit on the builder's PC."""
+    return not _NEVER_READ.match(Path(destination).as_posix()) and not source.startswith("/usr/local/cuda")
 
 
 def refuse_gpl(libraries: Iterable[str]) -> None:

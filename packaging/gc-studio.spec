@@ -27,7 +27,7 @@ found = Analysis(
     # The LGPL lets a user replace these, so they stay plain files.
     module_collection_mode={"stdnum": "py", "bidi": "py"},
 )
-files = [entry for entry in found.binaries + found.datas if contents.is_needed(entry[0])]
+files = [entry for entry in found.binaries + found.datas if contents.is_needed(*entry[:2])]
 contents.refuse_gpl(destination for destination, _, kind in files if kind == "BINARY")
 
 licences = Path(workpath, notices.FILE_NAME)
