@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import cache, partial
 
 from core.document import Document
-from core.extraction.parsing import Style
+from core.extraction.parsing import Style, parse
 from core.layout.layout import Layout
 from core.layout.wording import likeness, wording
+from core.learning.comparing import meaning
 from core.learning.locating import likeliest, printings
 from core.review.entries import Entry
 from core.schema import Label, Sample, Value
@@ -29,12 +30,13 @@ def sample_from(
     wanted = {*field_ids, *(table if table.intersection(field_ids) else ())}.intersection(entry.corrections)
     fields = {field.id: field for field in model.lesson.fields if field.id in wanted}
     values = [value for value in entry.values() if value.key in fields and value.text is not None]
+    lost = [value for value in values if _is_misread(value, fields[value.key], model.styles.get(value.key, Style()))]
     labels = [
         Label(value.key, value.page, value.boxes, value.row, _stated(value, fields[value.key]))
         for value in values
-        if value.page is not None and value.boxes and not value.typed
+        if value.page is not None and value.boxes and not value.typed and value not in lost
     ]
-    layout, lost = cache(partial(Layout, document)), []
+    layout = cache(partial(Layout, document))
     for value in (value for value in values if value.typed or not value.boxes):
         field = fields[value.key]
         places = printings(layout(), field.key, model.styles.get(field.id, Style()), value)
@@ -86,6 +88,14 @@ def varied(own: Sequence[Sample], learned: dict[LearnedSample, Sample], fresh: i
 def _shows(learned: LearnedSample) -> set[tuple[str, bool]]:
     sample = learned.sample
     return {*((label.key, True) for label in sample.labels), *((field_id, False) for field_id in sample.absent)}
+
+
+def _is_misread(value: Value, field: Field, style: Style) -> bool:
+    """As a sample, "5188" that was taken for 51.88 would teach that the field's figures are printed like that."""
+    if field.key.kind not in ("amount", "number") or value.typed or not value.boxes:
+        return False
+    as_printed = replace(value, value=parse(value.text or "", field.key.kind, style).value)
+    return meaning(as_printed, field.key.kind) != meaning(value, field.key.kind)
 
 
 def _stated(value: Value, field: Field) -> str | None:

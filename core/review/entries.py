@@ -7,12 +7,13 @@ from typing import Literal
 
 from core.errors import StudioError
 from core.extraction.parsing import Style, parse
-from core.schema import Result, Value
-from core.teaching.lesson import Field, Lesson
+from core.schema import Kind, Repeats, Result, Value
+from core.teaching.lesson import Field
 
 State = Literal["waiting", "ok", "review", "approved", "rejected", "duplicate", "failed", "unsorted"]
 REVIEWABLE: tuple[State, ...] = ("ok", "review", "approved")
 Corrections = Mapping[str, tuple[Value, ...]]  # by field id: all of the field's values, in place of those extracted
+Kinds = Mapping[str, tuple[Kind, Repeats]]  # by field id
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,16 +77,17 @@ class Entry:
             return "approved"
         return "review" if self.message else "ok"
 
-    def following(self, before: Lesson, after: Lesson, styles: Mapping[str, Style]) -> Corrections:
+    def following(self, before: Kinds, fields: Iterable[Field], styles: Mapping[str, Style]) -> Corrections:
         """The corrections as the changed fields read them. None can follow a field into or out of the table."""
         corrections = dict(self.corrections)
-        for field in after.changed_since(before):
-            old, values = before.field(field.id), corrections.pop(field.id, None)
-            if values is None or (old and old.is_column != field.is_column):
+        for field in fields:
+            kind, repeats = before.get(field.id, (None, field.key.repeats))
+            if field.id not in corrections or (kind, repeats) == (field.key.kind, field.key.repeats):
                 continue
-            if all((value.row is not None) == field.is_column for value in values if value.text is not None):
-                same_kind = old is not None and old.key.kind == field.key.kind
-                style = styles.get(field.id, Style())
+            values, style = corrections.pop(field.id), styles.get(field.id, Style())
+            in_table = {repeats == "column", *(value.row is not None for value in values if value.text is not None)}
+            if in_table == {field.is_column}:
+                same_kind = kind == field.key.kind
                 corrections[field.id] = values if same_kind else tuple(_reread(one, field, style) for one in values)
         return corrections
 
@@ -110,6 +112,10 @@ class Entry:
 
     def _extracted_of(self, field_id: str) -> tuple[Value, ...]:
         return tuple(value for value in self.extracted if value.key == field_id)
+
+
+def kinds_of(fields: Iterable[Field]) -> Kinds:
+    return {field.id: (field.key.kind, field.key.repeats) for field in fields}
 
 
 def read_as(field: Field, text: str, style: Style) -> Value:

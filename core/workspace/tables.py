@@ -110,6 +110,7 @@ class DocumentRow(Base):
     status: Mapped[str] = mapped_column(default="waiting")
     message: Mapped[str | None]
     model: Mapped[str | None]  # the file of the model that extracted it
+    kinds: Mapped[bytes] = mapped_column(default=b"{}")  # by field id: the kind and repeating that its values are of
     identity: Mapped[str | None]
     duplicate_of: Mapped[int | None]
     duplicate_note: Mapped[str | None]

@@ -1,6 +1,7 @@
 """Corrections that teach, and the Quality screen, on slips so small that training takes a moment."""
 
 import csv
+from contextlib import closing
 from itertools import count
 
 import pytest
@@ -12,7 +13,9 @@ from core.extraction.parsing import Style
 from core.review.entries import typed
 from core.schema import Check, Key, Label
 from core.teaching.lesson import Field, Lesson, MarkedSample
-from ui.state.project import Step
+from ui.frame.project_view import ProjectView
+from ui.state import training
+from ui.state.project import Project, Step
 
 TOTAL, BANK = Field(Key("Total", "amount")), Field(Key("Account"))
 IBAN, OTHER_IBAN = "DE89370400440532013000", "GB29NWBK60161331926819"
@@ -44,8 +47,8 @@ def shop(clerk, tmp_path):
 
 
 def settle(clerk):
-    training = clerk.view.training
-    clerk.wait(lambda: training.learner.idle and not training.repairs.running)
+    learner, repairs = clerk.view.training.learner, clerk.view.training.repairs
+    clerk.wait(lambda: learner.idle and not repairs.running)
     clerk.studio.announce()
 
 
@@ -174,6 +177,42 @@ def test_a_changed_bank_account_is_flagged_until_it_is_approved_or_its_check_is_
     assert checks.boxes[Check("constant", BANK.id, texts=(IBAN, OTHER_IBAN))].isChecked()
     shop.project.undo_stack.undo()
     assert is_flagged()
+
+
+def test_a_new_constant_reaches_the_waiting_documents_though_the_window_closed_first(shop, tmp_path):
+    usual, odd = [slip(tmp_path) for _ in range(2)], slip(tmp_path, account=OTHER_IBAN)
+    shop.extract(*usual, odd)
+    shop.view.training.rulebook.changed.connect(shop.view.shut)  # the constant is saved, and no document has met it
+    approve(shop, *usual)
+    shop.wait(lambda: shop.project.closed)
+    assert shop.entries()[odd.name].state == "ok"
+    with closing(reopened := ProjectView(Project(shop.studio, shop.studio.workspace.templates.all()[-1]))):
+        shop.wait(lambda: shop.entries()[odd.name].state == "review")
+        reopened.shut()
+
+
+def test_an_approved_document_that_is_moved_takes_its_lesson_along(shop, tmp_path):
+    shop.extract(first := slip(tmp_path))
+    approve(shop, first)
+    approvals = shop.view.training.learner.approvals
+    shop.wait(approvals.outcomes)
+    shop.project.move_documents(list(shop.project.states), shop.studio.workspace.templates.create("Other"))
+    settle(shop)
+    assert not approvals.outcomes()
+
+
+def test_a_new_field_reaches_every_document_even_a_rejected_one(shop, tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "_SENT_BACK_AT_ONCE", 1)
+    shop.extract(first := slip(tmp_path), second := slip(tmp_path))
+    shop.project.review("Reject", shop.entries()[second.name], {}, "rejected")
+    lesson, name = shop.project.lesson, Field(Key("Shop"))
+    marked = lesson.samples[0].with_label(name, Label(name.id, 0, (Box(18, 20, 175, 33),)))
+    shop.project.teach("Mark", lesson.with_field(name).with_sample(marked))
+    shop.train()
+    shop.wait_for_batch()
+    entries = shop.entries()
+    assert all(entries[path.name].values_of(name.id)[0].text.startswith("Corner") for path in (first, second))
+    assert entries[second.name].state == "rejected"
 
 
 def test_an_added_check_flags_without_training_and_the_doubtful_document_becomes_a_sample(shop, tmp_path):

@@ -45,6 +45,15 @@ def test_cancel_and_a_crash_keep_the_last_good_model(trained, labels, tmp_path, 
     assert {value.key: value.value for value in values}[TOTAL] == invoice.values[TOTAL, None].value
 
 
+def test_the_download_of_the_model_can_be_cancelled(clerk, monkeypatch):
+    monkeypatch.setattr(tasks, "warm_up", worker_jobs.report_for_ever)
+    clerk.window.create_template("First start")
+    clerk.wait(lambda: clerk.window.activities.lines)
+    clerk.press("Cancel")
+    clerk.wait_until_idle()
+    assert "download is stopped" in clerk.notices[-1].text
+
+
 @pytest.fixture
 def slip(clerk, tmp_path):
     """A marked sample of a few words, on which fine-tuning takes seconds even on a CPU."""

@@ -1,6 +1,6 @@
 """Training one template. A model is written to a new file and adopted only when whole, so the last good one stays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,9 +11,10 @@ from core.errors import StudioError
 from core.jobs import learning, tasks
 from core.jobs.worker import Job
 from core.learning.plan import carried_over, passing_over, standing, to_replay
-from core.review.entries import State
 from core.schema import Settings
+from core.teaching.lesson import Lesson
 from core.workspace.documents.rereading import UNDECIDED
+from core.workspace.documents.rows import EXTRACTED
 from core.workspace.templates import Model, Version
 from ui.state.learner import Learner
 from ui.state.project import Project, Step
@@ -21,6 +22,8 @@ from ui.state.repairs import Repairs
 from ui.state.rules import Rulebook
 from ui.state.slices import Slices
 from ui.state.studio import Activity
+
+_SENT_BACK_AT_ONCE = 250  # documents
 
 
 class Training(QObject):
@@ -80,7 +83,7 @@ class Training(QObject):
     def start(self) -> None:
         project = self._project
         if not project.lesson.fields:
-            self._studio.warn(self.tr("There is nothing to learn yet. Draw a box round a value and give it a name."))
+            self._studio.say(self.tr("There is nothing to learn yet. Draw a box round a value and give it a name."))
             return
         if project.model is None:
             project.teach(self.tr("Confirm samples"), project.lesson.confirming_marked())
@@ -162,21 +165,23 @@ class Training(QObject):
         corrected = any(one.corrected for one in {*before} ^ {*model.learned})
         self.repairs.start(UNDECIDED if corrected else ("review",))
 
-    def _use(self, model: Model, again: Sequence[State]) -> None:
+    def _use(self, model: Model, again: Sequence[str]) -> None:
         project, templates, documents = self._project, self._workspace.templates, self._workspace.documents
         # The documents go first: after a kill in between, Train is still due and does all this again.
-        other_fields = documents.follow_fields(project.id, model)
-        if again:
+        if again := EXTRACTED if self._has_other_fields(model) else again:
             documents.extract_again(project.id, again)
         for file in templates.save_model(project.id, model):
             self._workspace.files.path(file).unlink(missing_ok=True)
         project.model = model
         self.rulebook.follow_approvals()
-        if again or other_fields:
+        if again:
             self._studio.carry_on()
         else:
             self._studio.batch.follow_templates()
         project.changed.emit()
+
+    def _has_other_fields(self, model: Model) -> bool:
+        return bool(model.lesson.changed_since(self._project.model.lesson if self._project.model else Lesson()))
 
     def _get_ready(
         self, task: Callable[..., None], arguments: tuple[object, ...], failed: Callable[[StudioError], None]
@@ -210,6 +215,16 @@ class Training(QObject):
         self._show_fit(self.tr("Improving {0} in the background: {1}").format(self._project.name, message), done)
 
     def _fitted(self, trained: learning.Trained) -> None:
+        self._chores.run(self._adopting(self._fit, trained))
+
+    def _adopting(self, fit: Job | None, trained: learning.Trained) -> Iterator[None]:
+        """Very many documents are sent back by degrees first. If it ends early, they are merely read again."""
+        send_back = partial(self._workspace.documents.extract_again, self._project.id, EXTRACTED, _SENT_BACK_AT_ONCE)
+        while self._fit is fit and self._has_other_fields(trained.model) and send_back() == _SENT_BACK_AT_ONCE:
+            yield
+        if self._fit is not fit:  # cancelled
+            self._studio.carry_on()
+            return
         self.cancel()
         first = self._project.model is None
         self.adopt(trained.model)

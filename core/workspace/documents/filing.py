@@ -8,12 +8,11 @@ import msgspec
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session, sessionmaker
 
-from core.review.entries import Corrections, Entry
-from core.teaching.lesson import Lesson
+from core.review.entries import Entry, kinds_of
 from core.workspace.audit import record
 from core.workspace.documents import duplicates
 from core.workspace.documents.queue import sibling_of
-from core.workspace.documents.rows import EXTRACTED, entry_of, form_of, refresh, reread_corrections, rows_of, touch
+from core.workspace.documents.rows import EXTRACTED, decode_kinds, entry_of, form_of, refresh, rows_of, touch
 from core.workspace.tables import DocumentRow, TemplateRow
 from core.workspace.templates import model_of
 
@@ -21,7 +20,6 @@ from core.workspace.templates import model_of
 class Snapshot(NamedTuple):
     ids: list[int]
     rows: list[dict[str, Any]]  # of those that existed
-    trained: dict[int, Lesson]  # by template: the fields that they were extracted for
     left: dict[int, tuple[bytes, bytes]]  # the pages and corrections that the change left each with
     together: bool = False  # all are restored, or none
 
@@ -37,8 +35,7 @@ class Filing:
             for row in rows_of(session, document_ids):
                 if row.template_id != template_id:
                     record(session, "moved", row, after=name)
-                    corrections = _carried(session, row, template_id)
-                    row.template_id, row.corrections = template_id, msgspec.json.encode(corrections)
+                    _carry(session, row, template_id)
                     record(session, "moved here", row)
                     _start_again(session, row)
             return before._replace(left=_standing(session, before.ids))
@@ -95,7 +92,7 @@ class Filing:
                 session.connection().execute(insert(DocumentRow), rows)
             for row in rows_of(session, ids):
                 record(session, "put back", row)
-                _catch_up(session, row, snapshot.trained.get(row.template_id or 0))
+                _catch_up(session, row)
                 refresh(session, row, rematch=True)
             return before._replace(left=_standing(session, ids), together=snapshot.together)
 
@@ -133,10 +130,7 @@ def _siblings(session: Session, document_id: int) -> Sequence[DocumentRow]:
 
 def _snapshot(session: Session, document_ids: Collection[int]) -> Snapshot:
     rows = session.execute(select(DocumentRow.__table__).where(DocumentRow.id.in_(document_ids))).mappings()
-    saved = [dict(row) for row in rows]
-    models = {home: model_of(session, home) for home in {row["template_id"] for row in saved}}
-    trained = {home: Lesson(model.lesson.fields) for home, model in models.items() if model}
-    return Snapshot(list(document_ids), saved, trained, {})
+    return Snapshot(list(document_ids), [dict(row) for row in rows], {})
 
 
 def _standing(session: Session, document_ids: Collection[int]) -> dict[int, tuple[bytes, bytes]]:
@@ -154,12 +148,11 @@ def _delete(session: Session, document_ids: Collection[int]) -> None:
             refresh(session, freed, rematch=True)
 
 
-def _catch_up(session: Session, row: DocumentRow, trained: Lesson | None) -> None:
+def _catch_up(session: Session, row: DocumentRow) -> None:
     """Train may have added or changed a field while the document was away."""
-    if trained and (model := model_of(session, row.template_id)) and model.lesson.changed_since(trained):
-        if row.status in EXTRACTED:
-            row.state = "waiting"
-        reread_corrections(session, row, trained, model)
+    model = model_of(session, row.template_id)
+    if model and row.status in EXTRACTED and kinds_of(model.lesson.fields).items() - decode_kinds(row.kinds).items():
+        row.state = "waiting"
 
 
 def _start_again(session: Session, row: DocumentRow) -> None:
@@ -178,11 +171,12 @@ def _vouch_for_cuts(session: Session, row: DocumentRow) -> None:
         refresh(session, row)
 
 
-def _carried(session: Session, row: DocumentRow, template_id: int) -> Corrections:
+def _carry(session: Session, row: DocumentRow, template_id: int) -> None:
     entry, old, new = entry_of(row), form_of(session, row.template_id), form_of(session, template_id)
     ids = {(new.names[key.name].casefold(), key.kind, key.repeats): key.name for key in new.keys}
     carried = {}
     for key in old.keys:
         if entry.is_corrected(key.name) and (one := ids.get((old.names[key.name].casefold(), key.kind, key.repeats))):
             carried[one] = tuple(replace(value, key=one, alternatives=()) for value in entry.values_of(key.name))
-    return carried
+    row.template_id, row.corrections = template_id, msgspec.json.encode(carried)
+    row.kinds = msgspec.json.encode({key.name: (key.kind, key.repeats) for key in new.keys})

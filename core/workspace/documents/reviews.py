@@ -11,9 +11,16 @@ from sqlalchemy.orm import Session
 from core.review.entries import Corrections
 from core.schema import Value
 from core.workspace.audit import record
-from core.workspace.documents.rows import EXTRACTED, decode_corrections, entry_of, form_of, refresh, rows_of
+from core.workspace.documents.rows import (
+    EXTRACTED,
+    decode_corrections,
+    decode_kinds,
+    entry_of,
+    form_of,
+    refresh,
+    rows_of,
+)
 from core.workspace.tables import DocumentRow
-from core.workspace.templates import model_of
 
 _NOTHING = Value("")
 _DECISIONS = ("approved", "rejected")
@@ -57,7 +64,7 @@ def reverse(session: Session, reversal: Reversal) -> Reversal:
     done = {}
     for row in rows_of(session, reversal.ids):
         corrections, status, message, left = reversal.before[row.id]
-        if _checksum(session, row, corrections) == left:
+        if _checksum(row, corrections) == left:
             uncovered = status == "approved" and row.message not in (None, message)
             done[row.id] = _save(session, row, corrections, None if uncovered else status)
     return Reversal(done)
@@ -77,14 +84,13 @@ def _save(session: Session, row: DocumentRow, corrections: bytes, decision: str 
             record(session, "corrected", row, field=name + place, before=old, after=new)
     if row.status != was and {row.status, was}.intersection(_DECISIONS):
         record(session, row.status if row.status in _DECISIONS else "reopened", row)
-    return _Before(earlier, was, row.message, _checksum(session, row, earlier))
+    return _Before(earlier, was, row.message, _checksum(row, earlier))
 
 
-def _checksum(session: Session, row: DocumentRow, others: bytes) -> int:
+def _checksum(row: DocumentRow, others: bytes) -> int:
     """Of where the document is, its corrections, and the kinds of the fields in those and in the `others`."""
-    model, both = model_of(session, row.template_id), row.corrections + others
-    fields = [field for field in (model.lesson.fields if model else ()) if f'"{field.id}"'.encode() in both]
-    kinds = sorted((field.id, field.key.kind, field.key.repeats) for field in fields)
+    both = row.corrections + others
+    kinds = sorted(item for item in decode_kinds(row.kinds).items() if f'"{item[0]}"'.encode() in both)
     return zlib.crc32(row.corrections, zlib.crc32(msgspec.json.encode((row.template_id, kinds))))
 
 

@@ -1,6 +1,6 @@
 """Between a document's row and its Entry. Whoever changes a row calls `refresh`, and the derived columns follow."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -12,16 +12,16 @@ from sqlalchemy.orm import Session
 
 from core.extraction.identity import identity
 from core.review.alignment import aligned
-from core.review.entries import REVIEWABLE, Entry
+from core.review.entries import REVIEWABLE, Entry, Kinds, kinds_of
 from core.review.fingerprint import fingerprint
 from core.review.recheck import overlooked
 from core.schema import Key, Rules, Value
-from core.teaching.lesson import Field, Lesson
+from core.teaching.lesson import Field
 from core.text import folded, joined
 from core.workspace.documents import duplicates
 from core.workspace.files import printable
 from core.workspace.tables import DocumentRow, ExportRow, TemplateRow
-from core.workspace.templates import Model, checks_of
+from core.workspace.templates import checks_of, model_of
 
 TOUCHED = "touched"  # in a session's info: the ids of the documents that it has changed
 EXTRACTED = (*REVIEWABLE, "rejected")
@@ -29,6 +29,7 @@ WHOLE_ROWS = select(*DocumentRow.__table__.columns, DocumentRow.exported.label("
 _CHOSEN = select(DocumentRow).where(DocumentRow.id.in_(bindparam("ids", expanding=True))).order_by(DocumentRow.id)
 _TEMPLATE = select(TemplateRow.fields, TemplateRow.rules).where(TemplateRow.id == bindparam("template"))
 _VALUES = msgspec.json.Decoder(tuple[Value, ...])
+decode_kinds = msgspec.json.Decoder(Kinds).decode
 decode_corrections = msgspec.json.Decoder(dict[str, tuple[Value, ...]]).decode
 
 
@@ -107,11 +108,13 @@ def refresh(session: Session, row: DocumentRow, rematch: bool = False) -> None:
     _derive(session, row, entry)
 
 
-def reread_corrections(session: Session, row: DocumentRow, before: Lesson, model: Model) -> None:
-    """Has the corrections mean what the model's fields do."""
-    with still_exported(session, row):
-        row.corrections = msgspec.json.encode(entry_of(row).following(before, model.lesson, model.styles))
-        refresh(session, row)
+def follow_fields(session: Session, row: DocumentRow, fields: Collection[Field]) -> None:
+    """Has the corrections mean what these fields do. Done as each document is read again, it never holds Train up."""
+    kinds = msgspec.json.encode(kinds_of(fields))
+    if kinds != row.kinds and row.corrections != b"{}":
+        styles = model.styles if (model := model_of(session, row.template_id)) else {}
+        row.corrections = msgspec.json.encode(entry_of(row).following(decode_kinds(row.kinds), fields, styles))
+    row.kinds = kinds
 
 
 def _derive(session: Session, row: DocumentRow, entry: Entry | None = None) -> None:

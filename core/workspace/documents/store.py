@@ -6,30 +6,26 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, func, or_, select, update
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, sessionmaker
 
-from core.chunks import chunks
 from core.errors import StudioError
 from core.review.entries import REVIEWABLE, Corrections, Entry, State
 from core.schema import Result
-from core.teaching.lesson import Field, Lesson
+from core.teaching.lesson import Field
 from core.workspace.audit import record
 from core.workspace.documents import reviews
 from core.workspace.documents.queue import list_files, note_copies
 from core.workspace.documents.reviews import Reversal, Review
 from core.workspace.documents.rows import (
-    EXTRACTED,
     WHOLE_ROWS,
     entry_of,
+    follow_fields,
     put_reading,
     refresh,
-    reread_corrections,
-    rows_of,
     still_exported,
 )
 from core.workspace.tables import DocumentRow
-from core.workspace.templates import Model, model_of
 
 
 class Documents:
@@ -53,7 +49,7 @@ class Documents:
             return note_copies(session, copies)
 
     def record_result(
-        self, document_id: int, result: Result, fields: Iterable[Field], model: str | None = None
+        self, document_id: int, result: Result, fields: Collection[Field], model: str | None = None
     ) -> None:
         """`fields` are those that the model was trained on. Corrections are left as they are."""
         ids = {field.key.name: field.id for field in fields}
@@ -63,6 +59,8 @@ class Documents:
                 return
             known = row.message
             with still_exported(session, row):
+                if result.status in REVIEWABLE:
+                    follow_fields(session, row, fields)
                 put_reading(session, row, values, result.message)
                 _settle(row, result, known)
                 row.model = model
@@ -82,22 +80,13 @@ class Documents:
         with self._sessions.begin() as session:
             return reviews.reverse(session, reversal)
 
-    def follow_fields(self, template_id: int, model: Model) -> bool:
-        """Before `model` is put to use. If a field is new or changed, says so and has all extracted again."""
+    def extract_again(self, template_id: int | None, states: Collection[str], at_most: int | None = None) -> int:
+        """Says how many now wait. A duplicate goes with the documents that it would otherwise be among."""
+        among = (DocumentRow.state == "duplicate") & DocumentRow.status.in_(states)
+        chosen = select(DocumentRow.id).where(_in(template_id), DocumentRow.state.in_(states) | among).limit(at_most)
         with self._sessions.begin() as session:
-            before = old.lesson if (old := model_of(session, template_id)) else Lesson()
-            if not (changed := model.lesson.changed_since(before)):
-                return False
-            _send_back(session, template_id, EXTRACTED)
-            corrected = or_(*(func.instr(DocumentRow.corrections, f'"{field.id}"'.encode()) > 0 for field in changed))
-            for ids in chunks(session.scalars(select(DocumentRow.id).where(_in(template_id), corrected)).all(), 500):
-                for row in rows_of(session, ids):
-                    reread_corrections(session, row, before, model)
-            return True
-
-    def extract_again(self, template_id: int | None, states: Collection[State]) -> None:
-        with self._sessions.begin() as session:
-            _send_back(session, template_id, states)
+            waiting = update(DocumentRow).where(DocumentRow.id.in_(chosen)).values(state="waiting")
+            return session.connection().execute(waiting).rowcount
 
     def entry(self, document_id: int) -> Entry | None:
         return next(iter(self.some([document_id])), None)
@@ -142,13 +131,6 @@ class Documents:
 
 def _in(template_id: int | None) -> ColumnElement[bool]:
     return DocumentRow.template_id == template_id
-
-
-def _send_back(session: Session, template_id: int | None, states: Collection[str]) -> None:
-    """A duplicate goes with the documents that it would otherwise be among."""
-    among = (DocumentRow.state == "duplicate") & DocumentRow.status.in_(states)
-    chosen = update(DocumentRow).where(_in(template_id), DocumentRow.state.in_(states) | among)
-    session.execute(chosen.values(state="waiting"), execution_options={"synchronize_session": False})
 
 
 def _settle(row: DocumentRow, result: Result, known: str | None) -> None:

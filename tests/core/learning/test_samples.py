@@ -57,6 +57,11 @@ def test_a_typed_value_is_found_however_the_page_writes_it(field, text, printed)
     assert label.value == (None if field is NUMBER else value.value)
 
 
+def test_a_figure_that_was_misread_and_mended_teaches_nothing():
+    sample = learned(replace(at(TOTAL, "1.234,50"), text="123450", value="1234.50"))
+    assert not sample.labels and TOTAL.key.name in sample.unknown
+
+
 @pytest.mark.parametrize(("field", "text"), [(TOTAL, "98.00"), (TOTAL, "99.00"), (NUMBER, "204"), (NUMBER, "-")])
 def test_a_typed_value_that_is_not_surely_on_the_page_is_unknown(field, text):
     sample = learned(keyed(field, text))

@@ -10,10 +10,9 @@ from core.errors import StudioError
 from core.extraction.parsing import Style
 from core.review import items
 from core.review.entries import typed
-from core.schema import Key, Result, Settings, Value
+from core.schema import Key, Result, Value
 from core.teaching.lesson import Field, Lesson, MarkedSample
 from core.workspace.documents.reviews import Review
-from core.workspace.templates import Model
 from core.workspace.workspace import Workspace
 
 TOTAL, DATE = Field(Key("Total", "amount")), Field(Key("Date", "date"))
@@ -124,9 +123,7 @@ def test_corrections_follow_a_change_of_kind_but_not_into_the_table(workspace, t
     as_text, as_one = replace(TOTAL, key=Key("Total")), replace(ITEM, key=Key("Item"))
     entry = extracted(workspace, [as_text, as_one], found("Total", "1.234,50"), found("Item", "Nuts"))
     workspace.documents.save_review(1, entry.approving([]), True)
-    before, after = Lesson((as_text, as_one)), Lesson((TOTAL, ITEM))
-    workspace.templates.save_model(1, Model("before", "fit", Settings(), before, {}))
-    workspace.documents.follow_fields(1, Model("after", "fit", Settings(), after, {}))
+    after = Lesson((TOTAL, ITEM))
     entry = extracted(workspace, after.fields, found("Total", "7.00"), *cells("Item", "Nuts", "Bolts"))
     values = entry.result(after.fields).values
     assert [(value.row, value.value) for value in values] == [(None, "1234.50"), (0, "Nuts"), (1, "Bolts")]

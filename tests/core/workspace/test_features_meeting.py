@@ -126,10 +126,10 @@ def test_a_new_field_does_not_offer_exported_documents_again(workspace):
 def test_a_document_that_is_put_back_after_train_follows_the_new_fields(workspace):
     one = add_document(workspace, 1, invoice(Number="1.234,50"))
     removal = workspace.filing.remove([one])
-    train(workspace, (replace(NUMBER, key=Key("Number", "amount")), *FIELDS[1:]))
+    train(workspace, fields := (replace(NUMBER, key=Key("Number", "amount")), *FIELDS[1:]))
     workspace.filing.restore(removal)
-    entry = workspace.documents.entry(one)
-    assert (entry.state, entry.values_of(NUMBER.id)[0].value) == ("waiting", "1234.50")
+    assert workspace.documents.entry(one).state == "waiting"
+    assert extracted(workspace, one, fields=fields).values_of(NUMBER.id)[0].value == "1234.50"
 
 
 def test_a_new_check_sees_the_corrections(workspace):
@@ -156,13 +156,11 @@ def test_redo_brings_back_no_value_of_another_kind_and_approves_no_new_doubt(wor
     undo = documents.reverse(redo)
     assert documents.entry(one).state == "review"
     redo = documents.reverse(undo)
-    train(workspace, (replace(NUMBER, key=Key("Number", "date")), *FIELDS[1:]))
+    extracted(workspace, one, fields=(replace(NUMBER, key=Key("Number", "date")), *FIELDS[1:]))
     assert not documents.reverse(redo).ids
 
 
-def test_a_rejected_document_is_read_again_with_the_rest_and_stays_rejected(workspace):
+def test_a_rejection_outlasts_any_new_reading(workspace):
     one = add_document(workspace, 1, invoice(), "rejected")
-    workspace.documents.follow_fields(1, Model("", "fit", Settings(), Lesson((*FIELDS, ORDER)), {}))
-    assert workspace.documents.entry(one).state == "waiting"
     assert extracted(workspace, one, Result("a.pdf", "failed", "It stopped.")).state == "rejected"
     assert extracted(workspace, one).state == "rejected"

@@ -79,6 +79,7 @@ def upgrade() -> None:
         sa.Column("status", sa.String, nullable=False),
         sa.Column("message", sa.String),
         sa.Column("model", sa.String),
+        sa.Column("kinds", sa.LargeBinary, nullable=False),
         sa.Column("identity", sa.String),
         sa.Column("duplicate_of", sa.Integer),
         sa.Column("duplicate_note", sa.String),
