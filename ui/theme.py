@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -72,6 +72,19 @@ DARK = Colours(
 @cache
 def icon(name: str) -> QIcon:
     return QIcon(str(_ICONS / f"{name}.svg"))
+
+
+@cache
+def button_icon(name: str) -> QIcon:
+    """Fades when disabled. Qt's own greying would make it brighter on a dark background."""
+    faded = QPixmap(72, 72)
+    faded.fill(Qt.GlobalColor.transparent)
+    with QPainter(faded) as painter:
+        painter.setOpacity(0.35)
+        icon(name).paint(painter, faded.rect())
+    both = QIcon(icon(name).pixmap(faded.size()))
+    both.addPixmap(faded, QIcon.Mode.Disabled)
+    return both
 
 
 def field_colour(number: int) -> QColor:

@@ -14,6 +14,7 @@ from ui.state.page_images import PageImages
 from ui.theme import colours
 
 SHARP = 2400  # pixels along a page's long side, which keeps small print sharp when enlarged
+_SHARPEST = 3200
 _LINE_HEIGHT = 24  # pixels, if the value then still fits
 
 
@@ -21,6 +22,11 @@ class Excerpt(NamedTuple):
     path: Path
     page: Page
     mark: Mark
+
+
+def crop_side(widget: QWidget) -> float:
+    """On a dense display, larger pages drawn in advance would push the one on screen out of the cache."""
+    return min(SHARP * widget.devicePixelRatioF(), _SHARPEST)
 
 
 def enlargement(page: Page, mark: Mark, size: QSizeF) -> float:
@@ -65,7 +71,7 @@ class Crop(QWidget):
 
     def picture(self) -> QImage | None:
         shown = self.excerpt
-        return shown and self._images.get(shown.path, shown.mark.page, "crop", SHARP * self.devicePixelRatioF())
+        return shown and self._images.get(shown.path, shown.mark.page, "crop", crop_side(self))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.excerpt is None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from core.document import Box
 from core.errors import StudioError
 from ui.canvas.canvas import Canvas
-from ui.canvas.crop import SHARP
+from ui.canvas.crop import crop_side
 from ui.canvas.geometry import Mark
 from ui.canvas.thumbnails import Thumbnails
 from ui.state.readings import Reading
@@ -90,7 +90,7 @@ class Viewer(QWidget):
     def prefetch(self, file: str, reading: Reading, number: int) -> None:
         path, images = self._studio.workspace.files.path(file), self._studio.images
         images.get(path, number, "page", self.canvas.long_side(reading.document.pages[number]))
-        images.get(path, number, "crop", SHARP * self.devicePixelRatioF())
+        images.get(path, number, "crop", crop_side(self))
 
     def _leaf(self, step: int) -> None:
         if self._shown and 0 <= (position := self._numbers.index(self._number) + step) < len(self._numbers):

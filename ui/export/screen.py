@@ -167,7 +167,7 @@ class ExportScreen(Screen):
         if ids:
             self.totals.setText("   ·   ".join(totals.lines()))
         elif self._survey.approved:
-            self.totals.setText(self.tr("Every approved document has been exported."))
+            self.totals.setText(self.tr("All are exported. To see an export's totals, choose it above."))
         else:
             self.totals.setText(self.tr("Only approved documents are exported, and none is approved yet."))
 

@@ -125,7 +125,8 @@ class Window(QWidget):
             self.view.save_typing()
 
     def _take_files(self, paths: list[Path]) -> None:
-        self.toast.hide()  # it was about whatever came before
+        if not self.toast.notice.problem:
+            self.toast.hide()  # it was about whatever came before
         self.transfer.import_files([path for path in paths if path.suffix.lower() == TEMPLATE_SUFFIX])
         if not (paths := [path for path in paths if path.suffix.lower() != TEMPLATE_SUFFIX]):
             return

@@ -36,7 +36,7 @@ class ChangesPage(Screen):
         self._offer = frame("", column(banner(self._repair_title, text, self.repair_button), self.repairs, gap=0))
 
         self.replay = replay_table(self.tr("Changes on approved documents"))
-        self.keep_button = button(self.tr("Keep this version"), self._learner.decline)
+        self.keep_button = button(self.tr("Keep the old one"), self._learner.decline)
         self.use_button = button(self.tr("Use the new one"), self._learner.accept)
         self._verdict = label(look="muted", wrap=True)
         title = self.tr("A new version was held back")
@@ -50,7 +50,10 @@ class ChangesPage(Screen):
         project.documents_changed.connect(self.refresh)
 
     def take_focus(self) -> None:
-        (self.repair_button if self._repairs.documents else self.keep_button).setFocus()
+        if self.currentIndex():
+            (self.repair_button if self._repairs.documents else self.keep_button).setFocus()
+        else:
+            self.setFocus()
 
     def redraw(self) -> None:
         documents, held = self._repairs.documents, self._learner.held_back

@@ -33,7 +33,7 @@ class QualityScreen(Screen):
             self.trail: self.tr("Audit trail"),
             self.advanced: self.tr("Advanced"),
         }
-        tabs = tab_buttons(self, ((name, partial(self.turn_to, page)) for page, name in names.items()))
+        tabs = tab_buttons(self, ((name, partial(self._choose, page)) for page, name in names.items()))
         self.tabs, self._pages = dict(zip(names, tabs, strict=True)), QStackedWidget()
         for page in names:
             self._pages.addWidget(page)
@@ -49,10 +49,12 @@ class QualityScreen(Screen):
         training.page_wanted.connect(lambda name: self.turn_to(pages[name]))
 
     def turn_to(self, page: Screen) -> None:
-        if self.tabs[self.page].hasFocus():  # or two tabs would look chosen
-            self.tabs[page].setFocus()
         self.page = page
         self.redraw()
+
+    def _choose(self, page: Screen) -> None:
+        self.tabs[page].setFocus()
+        self.turn_to(page)
 
     def take_focus(self) -> None:
         self.changes.take_focus() if self.page is self.changes else self.tabs[self.page].setFocus()

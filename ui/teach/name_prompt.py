@@ -30,14 +30,14 @@ class NamePrompt(QFrame):
         self.setFixedWidth(330)
         self._lesson = Lesson()
         self._marked: set[str] = set()
-        self._text, self._note = ShortLabel("strong"), label(look="small", wrap=True)
+        self._text, self._note = ShortLabel("strong"), label(look="warning", wrap=True)
         self.name, self._names = name_box(self.tr("Field name"), self.tr("What is this? For example, Total"))
         self.repeats = named(QComboBox(), self.tr("How often it appears"))
         for value, text in wording.repeats().items():
             self.repeats.addItem(text, value)
         heading = row(self._text, None, icon_button("close", self.tr("Cancel"), self.dismiss))
         actions = row(self.repeats, None, button(self.tr("Add"), self._accept, "primary"))
-        self.setLayout(column(heading, self.name, self._note, actions, margins=(12, 8, 12, 12), gap=6))
+        self.setLayout(column(heading, self.name, actions, self._note, margins=(12, 8, 12, 12), gap=6))
         self.name.returnPressed.connect(self._accept)
         self.name.textChanged.connect(self._follow_name)
         self.repeats.currentIndexChanged.connect(self._explain)
@@ -82,7 +82,8 @@ class NamePrompt(QFrame):
     def _explain(self) -> None:
         field = self._lesson.field_named(self._typed())
         replaces = field is not None and field.id in self._marked and self.repeats.currentData() == "one"
-        self._note.setText(self.tr("This replaces its box. To keep both, choose List or Table column."))
+        text = self.tr("{0} has a box already, and this one replaces it. To keep both, choose List.")
+        self._note.setText(text.format(field.key.name) if field else "")
         self._note.setVisible(replaces)
         self.adjustSize()
 

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ui.theme import icon
+from ui.theme import button_icon, icon
 
 Action = Callable[[], object]
 Part = QWidget | QLayout | int | None  # a number is a gap; None is a stretch
@@ -95,7 +95,7 @@ def tab_buttons(parent: QWidget, tabs: Iterable[tuple[str, Action]]) -> list[QPu
 
 def icon_button(icon_name: str, name: str, action: Action, keys: str = "") -> QToolButton:
     widget = named(QToolButton(), name)
-    widget.setIcon(icon(icon_name))
+    widget.setIcon(button_icon(icon_name))
     widget.setIconSize(QSize(18, 18))
     if keys:  # a button's own shortcut clicks after a delay, and swallows quick repeats
         shortcut(widget, keys, widget.click)
