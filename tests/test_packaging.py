@@ -1,14 +1,17 @@
 """What can be checked without making an installer. packaging/smoke.py tries the installer itself."""
 
+import ast
 import os
 import shutil
 import subprocess
 import sys
 import zipfile
 from importlib import import_module
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.utils import canonicalize_name
 from PIL import Image
 
 from core.compositor import download
@@ -64,6 +67,21 @@ def test_the_wheel_holds_the_packages_whole_and_nothing_else(tmp_path):
 def test_a_build_takes_every_data_file_and_the_migrations(script):
     taken = {Path(folder, Path(source).name).as_posix() for source, folder in script("contents").own_data()}
     assert taken == {name for name in files_of_the_packages(ROOT) if not name.endswith(".py") or "migrations/" in name}
+
+
+def test_every_imported_library_is_a_dependency(script):
+    """One that only a development tool brings in works here, and is missing from a user's install."""
+    imported = set()
+    for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.partition(".")[0])
+    needed, owners = script("project").dependencies().keys(), packages_distributions()
+    libraries = imported - sys.stdlib_module_names - set(PACKAGES)
+    optional = {name for name in libraries if needed.isdisjoint(map(canonicalize_name, owners.get(name, [])))}
+    assert optional == {"distributed"}
 
 
 def test_no_dependency_brings_a_gpl_library(script):
