@@ -39,8 +39,15 @@ class Pointer:
     """`starts[key, piece]` is the log-odds that one of the key's values starts at the piece."""
 
     @torch.no_grad()
-    def __init__(self, fitted: Fitted, layout: Layout, states: Mapping[int, Tensor] | None, familiarity: float) -> None:
-        """Without `states`, pages are encoded as they are needed."""
+    def __init__(
+        self,
+        fitted: Fitted,
+        layout: Layout,
+        states: Mapping[int, Tensor] | None,
+        familiarity: float,
+        leniency: float = 0.0,
+    ) -> None:
+        """Without `states`, pages are encoded as they are needed. `leniency` favours every table cell."""
         self.fitted, self.layout = fitted, layout
         context = describe(layout, fitted.learned.vocabulary).scores(fitted.context_weights) + fitted.context_biases
         # What the samples' surroundings taught holds only as far as this document is like them.
@@ -49,6 +56,8 @@ class Pointer:
         )
         single = np.array([key.repeats == "one" for key in fitted.keys])
         lowest = np.where(single, context.max(axis=0), 0) - _REACH * (1 - self._share) / np.maximum(self._share, 1e-3)
+        self._favour = leniency * np.array([key.repeats == "column" for key in fitted.keys])
+        lowest -= self._favour
         self._matches: dict[int, Match] = {}
         self.starts = np.full(context.T.shape, -np.inf, np.float32)
         for page, sheet in sheets(layout).items():
@@ -62,7 +71,9 @@ class Pointer:
                 dense = start_scores(fitted.model, self._matches[page], fitted.learned.matcher).cpu().numpy().T
                 # Fitted to few samples, it is far too sure that an unusual field is none.
                 dense = np.maximum(dense, _VETO + (dense - _VETO) * (1 - _MUTED * familiarity * single))
-                self.starts[:, sheet.pieces] = _GAIN * (self._share * own + (1 - self._share) * dense).T
+                self.starts[:, sheet.pieces] = (
+                    _GAIN * (self._share * own + (1 - self._share) * dense) + self._favour
+                ).T
                 self.starts[:, sheet.pieces.start + np.flatnonzero(~wanted)] = -np.inf
 
     def _in_play(self, pieces: range, contends: np.ndarray) -> np.ndarray:
@@ -82,7 +93,7 @@ class Pointer:
     def follow(self, starts: Sequence[tuple[int, int]]) -> list[Path]:
         """The value that each (key, piece) opens."""
         paths = [Path(key, (piece,)) for key, piece in starts]
-        rivals = np.logaddexp(0, self.starts).max(axis=0)
+        rivals = np.logaddexp(0, self.starts - self._favour[:, None]).max(axis=0)
         for page, match in self._matches.items():
             live = [path for path in paths if path.span[0] in self.layout.pages[page]]
             memory = match.vectors.memory[[path.key for path in live]]

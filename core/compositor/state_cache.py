@@ -7,7 +7,7 @@ import safetensors.torch
 from safetensors import SafetensorError
 from torch import Tensor
 
-from core.storage import home, replacing
+from core.storage import home, replacing, trim
 
 _MOST_BYTES = 2 << 30
 
@@ -24,19 +24,10 @@ def remember(key: str, states: Tensor) -> None:
     with replacing(folder / key) as draft:
         draft.write_bytes(safetensors.torch.save({"states": states}))
     if key.startswith("00"):  # one write in 256, which spares counting them across processes
-        _trim(folder)
+        trim(folder, _MOST_BYTES)
 
 
 @cache
 def _folder(home: Path) -> Path:
     (home / "states").mkdir(parents=True, exist_ok=True)
     return home / "states"
-
-
-def _trim(folder: Path) -> None:
-    total = 0
-    files = [(path.stat(), path) for path in folder.glob("[!.]*")]
-    for stat, path in sorted(files, key=lambda file: -file[0].st_mtime):
-        total += stat.st_size
-        if total > _MOST_BYTES:
-            path.unlink(missing_ok=True)

@@ -78,7 +78,8 @@ def judge(checks: Sequence[Check], values: Sequence[Value]) -> Verdict:
 def flagged(checks: Sequence[Check], values: Sequence[Value]) -> list[Value]:
     """The values with the checks' flags added, and an empty one for each that is required and missing."""
     flags = judge(checks, values).flags
-    empty = [Value(*cell) for cell in flags if cell not in {(value.key, value.row) for value in values}]
+    present = {(value.key, value.row) for value in values}
+    empty = [Value(*cell) for cell in flags if cell not in present]
     return [
         replace(value, flags=tuple(dict.fromkeys((*value.flags, *flags.get((value.key, value.row), ())))))
         for value in (*values, *empty)

@@ -34,12 +34,11 @@ def find_values(
     if not len(layout) or not fitted.keys:
         return []
     familiarity = habits.familiarity(layout) if familiarity is None else familiarity
-    pointer = Pointer(fitted, layout, states, familiarity)
+    pointer = Pointer(fitted, layout, states, familiarity, leniency)
     # Where the samples leave little unmarked, a piece more likely belongs to its best key than to none.
     scores = pointer.starts - np.log1p(-0.995 * habits.coverage**2)
     # A key that several samples all lack is likelier to be missing here too.
     scores[[key.name not in habits.texts for key in fitted.keys]] -= _UNSEEN * np.log1p(len(habits.wordings))
-    scores[[key.repeats == "column" for key in fitted.keys]] += leniency
     starts = []
     for index, key in enumerate(fitted.keys):
         ranked = np.argsort(-scores[index], kind="stable")[: _CANDIDATES if key.repeats == "one" else None]
