@@ -13,3 +13,4 @@ SWITCHES = (
 
 def switch_off() -> None:
     os.environ.update(dict.fromkeys(SWITCHES, "1"))
+    os.environ["USE_HUB_KERNELS"] = "0"  # or transformers may fetch code from the hub to run a model with

@@ -14,7 +14,7 @@ from core.progress import silent
 
 _PACKAGES = ("gc_studio", "ui", "core", "resources")
 _NEVER_IMPORTED = [
-    "kernels",  # fetches code from the hub, and transformers does without
+    "kernels",  # fetches code from the hub, which core switches off
     "ninja",
     "openvino.tools",
     "openvino_telemetry",
