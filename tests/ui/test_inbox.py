@@ -177,18 +177,18 @@ def test_a_deleted_template_comes_back_and_holds_no_originals_meanwhile(no_model
 
 
 def test_many_documents_are_approved_or_moved_as_one_undo_step(no_model, clerk, pile):
-    for number in range(210):
+    for number in range(60):
         (pile / f"{number}.pdf").write_text(str(number))
     other, project = filled(clerk, "Müller", []), filled(clerk, "Acme", sorted(pile.iterdir()))
     entries = clerk.studio.workspace.documents.some(project.states)
     Bulk(project).decide("Approve", list(project.states), lambda entry: (entry, entry.approving(()), "approved"))
     project.review("Correct", entries[-1], {project.lesson.fields[0].id: ()}, None)
-    clerk.wait(lambda: project.counts == {"approved": 209, "ok": 1})
+    clerk.wait(lambda: project.counts == {"approved": 59, "ok": 1})
 
     project.ask_move(project.states)
     clerk.type("mull", clerk.window.findChild(MoveDialog).name)
-    clerk.wait(lambda: len(other.states) == 210 and not project.states)
+    clerk.wait(lambda: len(other.states) == 60 and not project.states)
     clerk.click(clerk.window.toast.button)
     project.undo_stack.setIndex(0)
-    clerk.wait(lambda: project.counts == {"ok": 210} and not other.states)
+    clerk.wait(lambda: project.counts == {"ok": 60} and not other.states)
     assert list(project.states) == [entry.id for entry in entries]

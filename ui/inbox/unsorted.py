@@ -84,7 +84,7 @@ class Unsorted(QWidget):
         chosen = self._chosen()
         entry = self._inbox.entry(chosen[0]) if chosen else None
         failed = entry is not None and entry.state == "failed"
-        if entry and len(chosen) == 1 and (failed or self.documents.chosen()):
+        if entry and not failed and len(self.documents.chosen()) == 1:
             self.note.setText(entry.message or "")
         elif self.documents.chosen():
             self.note.setText(self.tr("Selected: {0} of {1}").format(len(chosen), len(self._shown.ids)))

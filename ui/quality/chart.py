@@ -1,15 +1,26 @@
 """The record's small charts."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.learning.record import Stretch
 from ui.theme import colours
 
 _WIDEST = 72
+
+
+class _Look(NamedTuple):
+    fill: str
+    outline: str = ""
+
+    def paint(self, painter: QPainter, rect: QRectF) -> None:
+        painter.fillRect(rect, QColor(self.outline or self.fill))
+        if rect.height() > 2:
+            painter.fillRect(rect.adjusted(1, 1, -1, -1), QColor(self.fill))
 
 
 class TrendChart(QWidget):
@@ -29,22 +40,22 @@ class TrendChart(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, theme, line = QPainter(self), colours(), self.fontMetrics().height()
-        # Told apart by their pattern too, not by colour alone.
-        solid, hatched = QBrush(QColor(theme.accent)), QBrush(QColor(theme.accent_text), Qt.BrushStyle.BDiagPattern)
+        # Told apart by their outline too, not by colour alone.
+        solid, outlined = _Look(theme.accent), _Look(theme.accent_soft, theme.accent_text)
         small = painter.font()
         small.setPointSizeF(small.pointSizeF() * 0.85)
         painter.setFont(small)
-        keys = ((solid, self.tr("Corrected")), (hatched, self.tr("Flagged, but right")))
-        self._paint_legend(painter, (*keys, (QBrush(QColor(theme.hover)), self.tr("Needed nothing"))))
+        keys = ((solid, self.tr("Corrected")), (outlined, self.tr("Flagged, but right")))
+        self._paint_legend(painter, (*keys, (_Look(theme.hover), self.tr("Needed nothing"))))
         top, bottom = line * 2.6, self.height() - line - 2
         pitch, first = min(_WIDEST, self.width() / max(len(self._stretches), 1)), 1
         for at, stretch in enumerate(self._stretches):
             count, bar = sum(stretch), QRectF(at * pitch + 5, top, pitch - 10, bottom - top)
             painter.fillRect(bar, QColor(theme.hover))
             edge = float(bottom)
-            for number, brush in ((stretch.corrected, solid), (stretch.confirmed, hatched)):
+            for number, look in ((stretch.corrected, solid), (stretch.confirmed, outlined)):
                 height = bar.height() * number / count
-                painter.fillRect(QRectF(bar.left(), edge - height, bar.width(), height), brush)
+                look.paint(painter, QRectF(bar.left(), edge - height, bar.width(), height))
                 edge -= height
             centred = Qt.AlignmentFlag.AlignCenter
             painter.setPen(QColor(theme.text))
@@ -57,11 +68,11 @@ class TrendChart(QWidget):
             painter.drawText(QRectF(at * pitch, bottom + 2, pitch, line), centred, span if fits else f"{first}…")
             first += count
 
-    def _paint_legend(self, painter: QPainter, keys: Sequence[tuple[QBrush, str]]) -> None:
+    def _paint_legend(self, painter: QPainter, keys: Sequence[tuple[_Look, str]]) -> None:
         left, line = 5, self.fontMetrics().height()
         painter.setPen(QColor(colours().muted))
-        for brush, text in keys:
-            painter.fillRect(QRectF(left, line / 2 - 6, 12, 12), brush)
+        for look, text in keys:
+            look.paint(painter, QRectF(left, line / 2 - 6, 12, 12))
             painter.drawText(QRectF(left + 17, 0, self.width(), line), Qt.AlignmentFlag.AlignVCenter, text)
             left += painter.fontMetrics().horizontalAdvance(text) + 36
 

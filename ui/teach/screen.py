@@ -60,7 +60,7 @@ class TeachScreen(Screen):
         project.sample_wanted.connect(self.open_sample)
         shortcut(self, "F6", lambda: self.cards.trade_focus(canvas))
         shortcut(self, "Ctrl+O", self._choose_samples)
-        shortcut(self, "Ctrl+Enter", lambda: self.asks_to_confirm and self.confirm_button.click())
+        shortcut(self, "Ctrl+Enter", lambda: self.confirm_button.click() if self.asks_to_confirm else None)
 
     def _build(self) -> None:
         title = self.tr("Drop a sample here")
