@@ -24,7 +24,7 @@ from ui.state.undo import Edit, Packed
 
 T = TypeVar("T")
 Back = TypeVar("Back", Snapshot, Reversal)  # what takes a change back
-_AT_ONCE, _SLICE = 200, 25  # documents
+_AT_ONCE, _SLICE = 50, 15  # documents
 
 
 class Pile(QObject):
