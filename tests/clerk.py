@@ -1,5 +1,7 @@
 """Works the real window with mouse and keyboard, for the tests, the benchmark and the screenshots."""
 
+import faulthandler
+import sys
 import time
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
@@ -67,7 +69,10 @@ class Clerk:
             self.app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             if outcome := condition():
                 return outcome
-            assert time.monotonic() < deadline, f"Gave up waiting. The window said: {self.notices}"
+            if time.monotonic() > deadline:
+                faulthandler.dump_traceback(sys.__stderr__)
+                busy = [line.activity.text for line in self.window.activities.lines.values()]
+                raise AssertionError(f"Gave up waiting. The window said {self.notices} and was busy with {busy}")
             time.sleep(0.005)  # Qt's own waits would keep Python's other threads from running
 
     def linger(self, seconds):
