@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from core.document import Document
 from core.errors import ModelUnavailable, StudioError
-from core.extraction.identity import identity
+from core.extraction.identity import sure_identity
 from core.routing.intake import Input, Order, Reading, is_scanned, planned, read
 from core.routing.pipeline import Planned, extract_planned
 from core.routing.shelf import Shelf
@@ -66,7 +66,5 @@ def _outcome(shelf: Shelf, given: Input, document: Document, read_by: OcrEngine,
     if card.ocr != read_by and is_scanned(document):
         document = read(given.content, card.ocr, routed=False).document
     result = extract_planned(shelf, document, given.source, part)
-    # A doubtful document may be another supplier's, and a doubtful number may be any number on the page.
-    doubtful = result.message or any(value.flags for value in result.values if value.key == card.rules.identifier)
-    same = None if doubtful else identity(card.keys, card.rules.identifier, result.values)
+    same = sure_identity(card.keys, card.rules.identifier, result.values, result.message)
     return Outcome(result, identity=same and f"{same} {part.template}")

@@ -23,5 +23,13 @@ def identity(keys: Sequence[Key], identifier: str | None, values: Sequence[Value
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:32] if parts else None
 
 
+def sure_identity(
+    keys: Sequence[Key], identifier: str | None, values: Sequence[Value], misgiving: str | None
+) -> str | None:
+    """A doubtful document may be another supplier's, and a doubtful number may be any number on the page."""
+    doubtful = misgiving or any(value.flags for value in values if value.key == identifier)
+    return None if doubtful else identity(keys, identifier, values)
+
+
 def _is_code(text: str) -> bool:
     return 3 * sum(map(str.isdecimal, text)) >= len(text)

@@ -150,6 +150,8 @@ def _after_another(earlier: Sequence[Survey], page: Survey, known: Callable[[She
             return "begins"
         if (ended and page.dates) or (not belongs and sum(signs) == 2):
             return "may begin"
+    if not page.amounts and page.number is None and not all(map(_is_a_cover, earlier)):
+        return "goes on"  # a form or a letter enclosed with a bill
     if not _is_a_bill(page) or (belongs and page.number is None and page.dates & first.dates):
         return "goes on"
     if numbered and len(page.amounts) > 1 and not belongs:

@@ -10,7 +10,7 @@ import msgspec
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
-from core.extraction.identity import identity
+from core.extraction.identity import sure_identity
 from core.review.alignment import aligned
 from core.review.entries import REVIEWABLE, Entry, Kinds, kinds_of
 from core.review.fingerprint import fingerprint
@@ -98,9 +98,7 @@ def refresh(session: Session, row: DocumentRow, rematch: bool = False) -> None:
     if row.status in EXTRACTED:
         row.status = entry.verdict()
         form, values = form_of(session, row.template_id), entry.values()
-        # A doubtful document may be another supplier's, and a doubtful number may be any number on the page.
-        if entry.approved or not (row.message or any(one.flags for one in values if one.key == form.identifier)):
-            known = identity(form.keys, form.identifier, values)
+        known = sure_identity(form.keys, form.identifier, values, None if entry.approved else row.message)
     if rematch or known != row.identity:
         row.identity = known
         for other in duplicates.recheck(session, row):
