@@ -4,8 +4,8 @@ import multiprocessing
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import closing
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from core.batch.duplicates import checked
 from core.batch.readers import Readers, usual_readers
-from core.batch.steps import Outcome, extract, failure, read_and_extract
+from core.batch.steps import Outcome, failure, read_and_extract, steps
 from core.errors import StudioError, UnreadableFile
 from core.given import name_of
 from core.json_lines import is_json_lines, read_lines
@@ -23,7 +23,8 @@ from core.routing.shelf import Shelf
 from core.schema import Result
 
 Started = TypeVar("Started")
-_READ_AHEAD = 32  # files: enough to keep the readers busy while the model loads
+_LANES = 2
+_READ_AHEAD = 100  # files: enough to keep the readers busy while the model loads
 _SENT_AHEAD = 256  # enough to keep a cluster busy
 _FEW_FILES = 3
 
@@ -116,8 +117,27 @@ def _here(
         started = deque((given, start(given)) for given in islice(inputs, _READ_AHEAD))
         progress("Loading the model", None)
         order.shelf.prepare(order.template, progress)
-        for given, reading in _in_turn(started, inputs, start):
-            yield given, extract(order, given, reading)
+        with _lanes() as lanes:
+            under_way: deque[tuple[Input, list[Future[Outcome]]]] = deque()
+            for given, reading in _in_turn(started, inputs, start):
+                under_way.append((given, [lanes.submit(step) for step in steps(order, given, reading)]))
+                while under_way and (len(under_way) > 2 * _LANES or not started or under_way[0][1][-1].done()):
+                    given, futures = under_way.popleft()
+                    yield given, map(Future.result, futures)
+
+
+@contextmanager
+def _lanes() -> Iterator[Executor]:
+    """While one document is in the encoder, another can have Python. More lanes would only wait for it."""
+    import torch
+
+    threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(_LANES, initializer=torch.set_num_threads, initargs=(max(threads // _LANES, 1),))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
 
 
 def _elsewhere(

@@ -2,8 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from core.document import Document
@@ -15,7 +16,7 @@ from core.routing.shelf import Shelf
 from core.schema import OcrEngine, Result
 
 _log = logging.getLogger(__name__)
-_one_at_a_time = threading.Lock()  # the models of a process are shared, and not made for several threads
+_one_at_a_time = threading.Lock()  # a process has one OCR engine, and an executor may have many threads
 
 
 class Outcome(NamedTuple):
@@ -26,31 +27,35 @@ class Outcome(NamedTuple):
     identity: str | None = None
 
 
-def extract(order: Order, given: Input, reading: Callable[[], Reading]) -> Iterator[Outcome]:
-    """At least one outcome, whatever goes wrong. Only a failure that no other input would escape is raised."""
+def steps(order: Order, given: Input, reading: Callable[[], Reading]) -> list[Callable[[], Outcome]]:
+    """One for each document, and at least one whatever goes wrong. They may run at once, in threads."""
     try:
         (document, digest, _), ocr, parts = planned(order, given, reading())
     except Exception as error:
-        yield Outcome(failure(given.source, error))
-        return
-    for part in parts:
+        return [partial(Outcome, failure(given.source, error))]
+
+    def step(part: Planned) -> Outcome:
         try:
-            yield _outcome(order.shelf, given, document, ocr, part)._replace(digest=digest)
+            return _outcome(order.shelf, given, document, ocr, part)._replace(digest=digest)
         except Exception as error:
-            yield Outcome(replace(failure(given.source, error), template=part.template, pages=part.pages))
+            return Outcome(replace(failure(given.source, error), template=part.template, pages=part.pages))
+
+    return [partial(step, part) for part in parts]
 
 
 def read_and_extract(order: Order, given: Input) -> list[Outcome]:
     """The whole job, for an executor."""
+    for fault in order.shelf.cards()[1].values():
+        raise ModelUnavailable(f"A worker must find the templates under the same paths as this PC. {fault}")
+    reading = partial(read, given.content, order.engines[0], order.template is None)
     with _one_at_a_time:
-        for fault in order.shelf.cards()[1].values():
-            raise ModelUnavailable(f"A worker must find the templates under the same paths as this PC. {fault}")
-        return list(extract(order, given, lambda: read(given.content, order.engines[0], order.template is None)))
+        return [step() for step in steps(order, given, reading)]
 
 
 def failure(source: str, error: Exception) -> Result:
+    """Only a failure that no other input would escape is raised."""
     if isinstance(error, ModelUnavailable):
-        raise error  # no other file would fare better
+        raise error
     if isinstance(error, StudioError):
         return Result(source, "failed", str(error))
     if isinstance(error, MemoryError):

@@ -7,6 +7,7 @@ from typing import Any
 import resources
 from core.errors import ModelUnavailable
 from core.progress import Progress
+from core.schema import DEFAULT_ENCODER
 
 # Weights are taken only as safetensors, which cannot hold code.
 WEIGHTS = "model.safetensors"
@@ -57,6 +58,11 @@ def _from_hub(name: str, progress: Progress) -> Path:
 
 
 def _unavailable(name: str) -> ModelUnavailable:
+    if name == DEFAULT_ENCODER:
+        return ModelUnavailable(
+            "The reading model could not be downloaded. It is needed only once: connect to the internet and try again. "
+            "For a PC that stays offline, use the installer, which includes it."
+        )
     return ModelUnavailable(
         f"The reading model “{name}” is not on this PC and could not be downloaded. Check its name, connect to the "
         "internet and try again: it is needed only once. For a PC that stays offline, copy the model's folder from "

@@ -5,6 +5,7 @@ import gc
 import os
 import queue
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,9 @@ def serve(connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window, and is no crash
     start_log()
     gc.set_threshold(100_000)  # loading a model makes a million lasting objects, which need no scanning
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # idle threads must not spin on another worker's core
+    if sys.platform != "win32":
+        os.nice(5)  # the window comes first
     requests: queue.SimpleQueue[tuple[Callable[..., Any], tuple[Any, ...]]] = queue.SimpleQueue()
     cancelled = threading.Event()
 

@@ -1,5 +1,6 @@
 """Many templates at hand, of which only those in use are in memory. They share one encoder."""
 
+import threading
 import uuid
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
@@ -21,12 +22,14 @@ if TYPE_CHECKING:
 
 Made = TypeVar("Made")
 _MOST_BYTES = 300_000_000  # of extractors
+_recalling = threading.RLock()
 
 
 def _recalled(cache: LRUCache[Hashable, Made], key: Hashable, make: Callable[[], Made]) -> Made:
-    if key not in cache:
-        cache[key] = make()
-    return cache[key]
+    with _recalling:
+        if key not in cache:
+            cache[key] = make()
+        return cache[key]
 
 
 def _bytes_of(extractor: "Extractor") -> int:

@@ -106,3 +106,8 @@ def test_page_numbers(line, number, count):
 
 def test_given_cuts_cover_every_page_once():
     assert [part.pages for part in parts_at([3, 0, 1, 3, 9, -1], 5)] == [(0,), (1, 2), (3, 4)]
+
+
+def test_a_signed_form_enclosed_with_a_bill_raises_no_doubt():
+    form = typed("Declaration of the sponsor", "Form number\t20417", "Signed on\t9 May 2026", "Name and signature")
+    assert lengths(invoice(2), form) == [2]
