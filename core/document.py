@@ -76,7 +76,7 @@ class Page:
         width = (box.width * cos - box.height * sin) / (cos * cos - sin * sin)
         height = (box.height * cos - box.width * sin) / (cos * cos - sin * sin)
         # A box too thin to hold any turned box, as a hand may draw, is taken as a thin line.
-        width, height = max(width, turned.width / 20), max(height, turned.height / 20)
+        width, height = max(width, turned.width / 100), max(height, turned.height / 100)
         x, y = turned.centre
         return Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
 

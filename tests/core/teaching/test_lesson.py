@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core.document import Box, Document, Page
@@ -77,6 +77,7 @@ def test_proposals_fit_in_round_what_the_clerk_has_marked():
 
 @settings(derandomize=True, max_examples=50)
 @given(st.sampled_from([0, 90, 180, 270]), st.floats(-10, 10), st.floats(5, 400), st.floats(5, 40))
+@example(0, 10.0, 400.0, 5.0)
 def test_a_box_comes_back_from_a_turned_page_at_its_own_size(turn, skew, width, height):
     page, original = Page(600, 800, angle=turn + skew), Box(50, 70, 50 + width, 70 + height)
     assert page.to_upright(page.to_displayed(original)) == pytest.approx(original)
