@@ -16,7 +16,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
-from stalls import Stalls
+from stalls import Stalls, do_without_a_display
 
 sys.path.extend(str(Path(__file__).resolve().parents[1] / folder) for folder in ("", "tests"))
 
@@ -128,8 +128,7 @@ def main():
     parser.add_argument("--existing", type=int, default=1, help="documents in the template beforehand")
     parser.add_argument("--templates", type=int, default=1)
     options = parser.parse_args()
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-        os.environ.update(QT_QPA_PLATFORM="offscreen", QT_LOGGING_RULES="default.warning=false")
+    do_without_a_display()
     with tempfile.TemporaryDirectory() as home:
         os.environ["GC_STUDIO_HOME"], folder = home, Path(home)
         make_files(folder / "batch", options.documents, options.scans)

@@ -13,6 +13,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from stalls import do_without_a_display
 from workload import Workload, print_row, workload
 
 # isort: split
@@ -133,6 +134,7 @@ def templates(work: Workload) -> None:
 
 
 def main() -> None:
+    do_without_a_display()
     with workload(__doc__) as work:
         print_row("", "seconds", "CPU", "stall, ms")
         for count in (500,) if work.quick else (5000, 50_000):

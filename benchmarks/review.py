@@ -15,6 +15,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from stalls import do_without_a_display
+
 ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 ORIGINALS = 40
@@ -191,9 +193,7 @@ def main():
     parser.add_argument("--documents", type=int, nargs="+", default=[5000, 50000], help="sizes of the batch, rising")
     parser.add_argument("--cpu", action="store_true", help="count only the window thread's time, for a busy machine")
     arguments = parser.parse_args()
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # it remarks on every popup
+    do_without_a_display()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GC_STUDIO_HOME"] = folder
         time_all(Path(folder), arguments.documents, time.thread_time if arguments.cpu else time.perf_counter)

@@ -1,8 +1,16 @@
 """The longest that the window's event loop goes without running a timer."""
 
+import os
+import sys
 import time
 
 from PySide6.QtCore import QTimer
+
+
+def do_without_a_display():
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # it remarks on every popup
 
 
 class Stalls:

@@ -4,6 +4,7 @@ python benchmarks/window.py [--documents 30]
 """
 
 import argparse
+import gc
 import os
 import statistics
 import sys
@@ -12,7 +13,7 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from stalls import Stalls
+from stalls import Stalls, do_without_a_display
 
 sys.path.extend(str(Path(__file__).resolve().parents[1] / folder) for folder in ("", "tests"))
 
@@ -31,6 +32,7 @@ def time_work(folder, count):
         make_invoice(batch / f"{seed}.pdf", 100 + seed)
 
     with closing(Clerk(folder / "workspace")) as clerk:
+        gc.freeze()  # as the app does once it has started
         stalls = Stalls()
 
         @contextmanager
@@ -87,9 +89,7 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--documents", type=int, default=30, help="how many to extract, 2 or more")
     count = parser.parse_args().documents
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # it remarks on every popup
+    do_without_a_display()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GC_STUDIO_HOME"] = folder  # nothing is cached from an earlier run
         print(f"{'Step':<48}{'seconds':>9}{'longest stall, ms':>20}")
