@@ -21,14 +21,11 @@ def with_better_rivals(checks: Sequence[Check], appraisal: Appraisal, found: Seq
     flags = judge(proofs, drafts).flags
     for at, own in enumerate(found):
         cell = (own.key.name, own.row)
-        for rival in own.rivals if cell in flags else ():
+        close = [rival for rival in own.rivals if own.score - rival.score < _WITHIN_REACH]
+        for rival in close if cell in flags else ():
             trial = [*drafts[:at], appraisal.draft(rival), *drafts[at + 1 :]]
             verdict = judge(proofs, trial)
-            if (
-                own.score - rival.score < _WITHIN_REACH
-                and cell in verdict.vouched
-                and verdict.flags.keys() < flags.keys()
-            ):
+            if cell in verdict.vouched and verdict.flags.keys() < flags.keys():
                 others = (replace(own, rivals=()), *(other for other in own.rivals if other is not rival))
                 chosen[at], drafts, flags = replace(rival, rivals=others), trial, verdict.flags
                 break

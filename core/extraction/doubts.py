@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.extraction.found import Found
 from core.layout.layout import Layout
-from core.layout.wording import letters
+from core.layout.wording import is_code, letters
 from core.schema import Strictness
 
 ROUGH_FIT = "This only roughly fits what the samples showed"
@@ -60,8 +60,7 @@ def print_doubts(layout: Layout, found: Found, agreement: float | None) -> Itera
 
 def is_exacting(layout: Layout, found: Found) -> bool:
     """A figure or a code, which one wrong character spoils with nothing to show for it."""
-    text = layout.text(found.span)
-    return found.key.kind != "text" or 3 * sum(map(str.isdecimal, text)) >= len(text)
+    return found.key.kind != "text" or is_code(layout.text(found.span))
 
 
 def reprints(layout: Layout, found: Found) -> list[Found]:

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from core.extraction.rows import TableHabits, table_habits
 from core.layout.layout import Layout, Span
-from core.layout.wording import Wording, letters, likeness, wording
+from core.layout.wording import Wording, is_code, letters, likeness, wording
 from core.schema import Key
 from core.training.examples import Example
 
@@ -83,7 +83,7 @@ def _sort(layout: Layout, span: Span) -> str:
     token, text = layout.token_at(span[0]), layout.text(span)
     if token.type in ("date", "time", "mark") and span[-1] < token.stop:
         return token.type
-    return "code" if 3 * sum(map(str.isdecimal, text)) >= len(text) else "words"
+    return "code" if is_code(text) else "words"
 
 
 def learn_habits(keys: Sequence[Key], examples: Sequence[Example]) -> Habits:

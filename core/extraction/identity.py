@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from core.extraction.checks import plain
+from core.layout.wording import is_code
 from core.schema import Key, Value
 
 
@@ -17,7 +18,7 @@ def identity(keys: Sequence[Key], identifier: str | None, values: Sequence[Value
         parts = [plain(fields[identifier])] if plain(fields.get(identifier, "")) else []
     else:
         single = [key for key in keys if key.repeats == "one" and key.name in fields]
-        codes = [plain(fields[key.name]) for key in single if key.kind == "text" and _is_code(fields[key.name])]
+        codes = [plain(fields[key.name]) for key in single if key.kind == "text" and is_code(fields[key.name])]
         figures = [fields[key.name] for key in single if key.kind in ("date", "amount", "number")]
         parts = sorted(codes + figures) if codes and figures else []
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:32] if parts else None
@@ -29,7 +30,3 @@ def sure_identity(
     """A doubtful document may be another supplier's, and a doubtful number may be any number on the page."""
     doubtful = misgiving or any(value.flags for value in values if value.key == identifier)
     return None if doubtful else identity(keys, identifier, values)
-
-
-def _is_code(text: str) -> bool:
-    return 3 * sum(map(str.isdecimal, text)) >= len(text)

@@ -35,6 +35,11 @@ def grams(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(padded[start : start + 4] for start in range(max(1, len(padded) - 3))))
 
 
+def is_code(text: str) -> bool:
+    """Whether a third or more of it is digits, as in INV-17 and unlike a name or an address."""
+    return 3 * sum(map(str.isdecimal, text)) >= len(text)
+
+
 def token_names(layout: Layout) -> list[str]:
     """A word stands for itself. Anything else, which will differ in the next document, stands for its type."""
     pairs = zip(layout.tokens, layout.token_texts, strict=True)

@@ -11,11 +11,10 @@ from torch import Tensor
 
 from core.compositor.fitted import Fitted
 from core.extraction.habits import Habits
-from core.extraction.parsing import parse
 from core.extraction.spans import find_values
 from core.schema import Sample
 from core.training.augmentation import Variant, vary
-from core.training.examples import Example, resolve
+from core.training.examples import Example, marked_values, resolve
 
 if TYPE_CHECKING:
     from core.extraction.extractor import Extractor
@@ -40,17 +39,12 @@ def evaluate(extractor: "Extractor", samples: Iterable[Sample]) -> list[KeyScore
     for sample in samples:
         example = resolve(sample, template.keys)
         values = extractor.extract(sample.document, sample.name).values
+        marked = marked_values(example, template.keys, template.styles)
         last_row = max((mark.row for mark in example.marks if mark.row is not None), default=-1)
         for key in template.keys:
             if key.name in example.unknown:
                 continue
-            labelled = Counter[tuple[int | None, str]]()
-            for mark in example.marks:
-                if mark.key == key.name:
-                    text = example.layout.text(mark.span)
-                    labelled[
-                        mark.row, _plain(mark.value or parse(text, key.kind, template.styles[key.name]).value or text)
-                    ] += 1
+            labelled = Counter((own.row, _plain(own.value or own.text or "")) for own in marked if own.key == key.name)
             found = Counter(
                 (value.row, _plain(value.value or value.text))
                 for value in values
